@@ -1,0 +1,33 @@
+# `make demo` and `make test` need only rustup and make.
+
+CARGO ?= cargo
+TARGET_DIR := $(abspath $(or $(CARGO_TARGET_DIR),target))
+# Paths of the build machine would otherwise end up in the module, and make it irreproducible.
+WASM_FLAGS := -C target-feature=+simd128 -C link-arg=-zstack-size=262144 \
+	--remap-path-prefix=$(or $(CARGO_HOME),$(HOME)/.cargo)=/cargo
+
+.DEFAULT_GOAL := policy.wasm
+.PHONY: test lint wasm-target clean FORCE
+
+wasm-target:
+	@rustup target list --installed | grep -qx wasm32-wasip1 || rustup target add wasm32-wasip1
+
+# Cargo skips link-time optimisation for a crate that is also an rlib, hence --crate-type.
+policy.wasm: FORCE | wasm-target
+	RUSTFLAGS="$(WASM_FLAGS)" $(CARGO) rustc --locked --lib --crate-type cdylib --profile wasm --target wasm32-wasip1
+	@cmp -s "$(TARGET_DIR)/wasm32-wasip1/wasm/service_annotations_policy.wasm" $@ \
+		|| cp "$(TARGET_DIR)/wasm32-wasip1/wasm/service_annotations_policy.wasm" $@
+
+test: policy.wasm
+	$(CARGO) test --locked --workspace
+
+lint: wasm-target
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
+	$(CARGO) clippy --locked --target wasm32-wasip1 -- -D warnings
+
+clean:
+	$(CARGO) clean
+	rm -f policy.wasm annotated-policy.wasm
+
+include $(wildcard mk/*.mk)
