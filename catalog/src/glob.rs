@@ -1,11 +1,41 @@
 //! Whole-string, case-sensitive globs, in which `*` matches any run of characters.
 
+use std::cmp::Ordering;
+
 /// Whether `text` matches `pattern`, in time linear in their lengths.
 pub fn matches(pattern: &str, text: &str) -> bool {
     match pattern.split_once('*') {
         None => pattern == text,
         Some((head, tail)) => text.strip_prefix(head).is_some_and(|rest| matches_after_star(tail, rest)),
     }
+}
+
+/// `a == b`, eight bytes at a time. On WebAssembly the standard comparison goes byte by byte,
+/// and keys share long prefixes.
+pub fn equal(a: &str, b: &str) -> bool {
+    a.len() == b.len() && compare(a, b).is_eq()
+}
+
+/// `a.cmp(b)`, eight bytes at a time.
+pub fn compare(a: &str, b: &str) -> Ordering {
+    let (mut a, mut b) = (a.as_bytes(), b.as_bytes());
+    while let (Some((x, a_rest)), Some((y, b_rest))) =
+        (a.split_first_chunk::<8>(), b.split_first_chunk::<8>())
+        && u64::from_le_bytes(*x) == u64::from_le_bytes(*y)
+    {
+        (a, b) = (a_rest, b_rest);
+    }
+    a.iter().cmp(b)
+}
+
+/// `text.strip_prefix(prefix)`, eight bytes at a time.
+#[inline]
+pub fn after_prefix<'t>(prefix: &str, text: &'t str) -> Option<&'t str> {
+    if !prefix.is_empty() && prefix.as_bytes().first() != text.as_bytes().first() {
+        return None;
+    }
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    equal(start, prefix).then_some(rest)
 }
 
 /// Whether `text` matches `*` followed by `tail`.
@@ -47,8 +77,31 @@ mod tests {
         for (pattern, text) in [("*", ""), ("a*", "a/b"), ("*b", "a/b"), ("a**b*c", "abc"), ("*a*a*", "aa")] {
             assert!(matches(pattern, text), "{pattern} {text}");
         }
-        for (pattern, text) in [("", "a"), ("a", "A"), ("a*a", "a"), ("*ab*b", "ab"), ("a?", "ab"), ("a", "ab")] {
+        for (pattern, text) in
+            [("", "a"), ("a", "A"), ("a*a", "a"), ("*ab*b", "ab"), ("a?", "ab"), ("a", "ab")]
+        {
             assert!(!matches(pattern, text), "{pattern} {text}");
+        }
+    }
+
+    #[test]
+    fn wide_comparisons_agree_with_the_standard_ones() {
+        let texts = [
+            "",
+            "a",
+            "abcdefg",
+            "abcdefgh",
+            "abcdefghi",
+            "abcdefgi",
+            "bacdefgh",
+            "abcdefghabcdefgh",
+            "abcdefg\u{e9}",
+        ];
+        for (a, b) in texts.iter().flat_map(|a| texts.iter().map(move |b| (*a, *b))) {
+            assert_eq!(
+                (compare(a, b), equal(a, b), after_prefix(a, b)),
+                (a.cmp(b), a == b, b.strip_prefix(a))
+            );
         }
     }
 

@@ -1,3 +1,26 @@
-//! catalog
+//! What controllers do with each annotation.
+//!
+//! A [`Provider`] is a controller or a deployment tool. A [`Key`] has one [`Entry`] for each provider
+//! that reads it: where it belongs, how its value is parsed, and what a later edit does.
+//! The tables are built from `providers/*.toml`, whose format is in this crate's README.
 
+mod condition;
+mod fingerprint;
 pub mod glob;
+mod lookup;
+mod model;
+mod near;
+mod terms;
+mod value;
+
+mod tables {
+    use crate::{condition::*, lookup::Template, model::*, terms::*, value::ValueType};
+    include!(concat!(env!("OUT_DIR"), "/tables.rs"));
+}
+
+pub use condition::{Condition, Conflict, Subject};
+pub use lookup::{find, is_load_balancer_finalizer, is_load_balancer_key, keys, owner, providers};
+pub use model::{Entry, Key, Provider, Providers, Source, Spellings};
+pub use near::{likely_key, near_miss};
+pub use terms::{Effect, ProviderKind, Separator, ServiceRole, SpecField, Syntax, Writer};
+pub use value::ValueType;

@@ -1,0 +1,185 @@
+//! The format of a provider file, and what makes one malformed.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+
+use crate::terms::{Effect, ProviderKind, Separator, ServiceRole, SpecField, Syntax, Writer};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Provider {
+    #[serde(skip)]
+    pub name: String,
+    pub title: String,
+    pub upstream: String,
+    pub kind: ProviderKind,
+    pub on: Vec<Place>,
+    #[serde(default)]
+    pub owns: Vec<String>,
+    #[serde(default)]
+    pub finalizers: Vec<String>,
+    pub otherwise: Option<String>,
+    #[serde(default)]
+    pub skips: Vec<Condition>,
+    pub keys: BTreeMap<String, Entry>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+pub enum Place {
+    #[serde(rename = "anywhere")]
+    Anywhere,
+    #[serde(untagged)]
+    Role(ServiceRole),
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Entry {
+    pub on: Option<Vec<Place>>,
+    pub kinds: Vec<String>,
+    pub belongs: Option<String>,
+    pub label: bool,
+    pub value: Option<Value>,
+    pub otherwise: Option<String>,
+    pub change: Effect,
+    pub add: Option<Effect>,
+    pub remove: Option<Effect>,
+    pub applied_when: Vec<Condition>,
+    pub applied_to: Vec<String>,
+    pub writer: Writer,
+    pub private: bool,
+    pub successor: Option<String>,
+    pub older_spelling_of: Option<String>,
+    pub read_first: bool,
+    pub conflicts: Vec<Conflict>,
+    pub note: String,
+    pub source: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Value {
+    #[serde(rename = "type")]
+    pub syntax: Syntax,
+    #[serde(default)]
+    pub values: Vec<String>,
+    #[serde(default)]
+    pub harmless: Vec<String>,
+    pub min: Option<i64>,
+    pub max: Option<i64>,
+    #[serde(default)]
+    pub unit: String,
+    #[serde(default)]
+    pub any_case: bool,
+    #[serde(default)]
+    pub trim: bool,
+    #[serde(default)]
+    pub or_empty: bool,
+    pub list: Option<Separator>,
+    pub max_items: Option<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Conflict {
+    #[serde(default)]
+    pub when: Vec<Condition>,
+    #[serde(default)]
+    pub unless: Vec<Condition>,
+    pub says: String,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, deny_unknown_fields, rename_all_fields = "kebab-case")]
+pub enum Condition {
+    Key {
+        key: String,
+        #[serde(default)]
+        is: Vec<String>,
+    },
+    Field {
+        field: SpecField,
+        #[serde(default)]
+        is: Vec<String>,
+    },
+    Contains {
+        key: String,
+        contains: String,
+    },
+    Differs {
+        key: String,
+        differs_from: String,
+    },
+    CountDiffers {
+        key: String,
+        count_differs_from: String,
+    },
+    Overlaps {
+        key: String,
+        overlaps: String,
+    },
+    Product {
+        key: String,
+        times: String,
+        reaches: i64,
+    },
+}
+
+impl Condition {
+    fn keys(&self) -> Vec<&String> {
+        match self {
+            Self::Field { .. } => vec![],
+            Self::Key { key, .. } | Self::Contains { key, .. } => vec![key],
+            Self::Differs { key, differs_from: other }
+            | Self::CountDiffers { key, count_differs_from: other }
+            | Self::Overlaps { key, overlaps: other }
+            | Self::Product { key, times: other, .. } => vec![key, other],
+        }
+    }
+}
+
+/// Checks what the types cannot, across all providers.
+pub fn check(providers: &[Provider]) -> Result<()> {
+    ensure!(providers.len() <= 64, "a set of providers is 64 bits wide");
+    let known = |key: &String| providers.iter().any(|provider| provider.keys.contains_key(key));
+    for provider in providers {
+        for (key, entry) in &provider.keys {
+            check_entry(provider, key, entry, &known)
+                .with_context(|| format!("{}.toml: {key}", provider.name))?;
+        }
+    }
+    Ok(())
+}
+
+fn check_entry(provider: &Provider, key: &str, entry: &Entry, known: &dyn Fn(&String) -> bool) -> Result<()> {
+    ensure!(key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./{}*".contains(&byte)), "not a key");
+    ensure!(!entry.source.is_empty(), "`source` is missing");
+    let nowhere = entry.on.as_ref().unwrap_or(&provider.on).is_empty();
+    ensure!(!nowhere || entry.belongs.is_some(), "a key for no Service needs `belongs`");
+    if let Some(value) = &entry.value {
+        ensure!(entry.otherwise.is_some() || provider.otherwise.is_some(), "`value` needs `otherwise`");
+        let lists_values = matches!(value.syntax, Syntax::OneOf | Syntax::StartsWith);
+        ensure!(!lists_values || !value.values.is_empty(), "this type needs `values`");
+        ensure!(value.min.zip(value.max).is_none_or(|(min, max)| min <= max), "`min` is above `max`");
+        ensure!(value.max_items.is_none() || value.list.is_some(), "`max-items` needs `list`");
+    }
+    if let Some(current) = &entry.older_spelling_of {
+        let spellings =
+            provider.keys.values().filter(|other| other.older_spelling_of.as_ref() == Some(current));
+        let is_current = provider.keys.get(current).is_some_and(|other| other.older_spelling_of.is_none());
+        ensure!(
+            is_current && spellings.count() == 1,
+            "{current} must be a current key, with one older spelling"
+        );
+    }
+    ensure!(!entry.read_first || entry.older_spelling_of.is_some(), "`read-first` needs `older-spelling-of`");
+    let tested = entry.conflicts.iter().flat_map(|conflict| conflict.when.iter().chain(&conflict.unless));
+    let named = tested.chain(&entry.applied_when).chain(&provider.skips).flat_map(Condition::keys);
+    let successor = entry.successor.iter().filter(|successor| successor.contains('/'));
+    if let Some(unknown) = named.chain(successor).find(|key| !known(key)) {
+        bail!("no provider has the key {unknown}");
+    }
+    Ok(())
+}

@@ -1,0 +1,167 @@
+//! Writes providers out as Rust.
+
+use std::collections::BTreeMap;
+
+use crate::fingerprint::{parity, rank};
+use crate::schema::{Condition, Conflict, Entry, Place, Provider, Value};
+use crate::terms::{ProviderKind, ServiceRole, Writer};
+
+/// What one provider says of a key.
+struct Opinion<'a> {
+    provider_index: usize,
+    provider: &'a Provider,
+    entry: &'a Entry,
+}
+
+impl Opinion<'_> {
+    fn on(&self) -> &[Place] {
+        self.entry.on.as_ref().unwrap_or(&self.provider.on)
+    }
+}
+
+pub fn render(providers: &[Provider]) -> String {
+    let mut by_key: BTreeMap<&str, Vec<Opinion>> = BTreeMap::new();
+    for (provider_index, provider) in providers.iter().enumerate() {
+        for (key, entry) in &provider.keys {
+            by_key.entry(key).or_default().push(Opinion { provider_index, provider, entry });
+        }
+    }
+    let (mut templates, mut exact): (Vec<_>, Vec<_>) =
+        by_key.iter().partition(|(key, _)| glob(key).contains('*'));
+    exact.sort_by_key(|(key, _)| rank(key));
+    // The first template to match wins, so the most specific go first.
+    templates.sort_by_key(|(key, _)| std::cmp::Reverse(glob(key).len()));
+
+    let mut sources = Vec::new();
+    let mut key = |name: &str, opinions: &[Opinion]| render_key(name, opinions, &mut sources);
+    let keys = list(exact.iter().map(|(name, opinions)| key(name, opinions)));
+    let templates = list(templates.iter().map(|(name, opinions)| {
+        let pattern = glob(name);
+        let (head, tail) = pattern.split_once('*').unwrap_or_default();
+        format!("Template {{ head: {head:?}, tail: {tail:?}, key: {} }}", key(name, opinions))
+    }));
+    let prints = list(exact.iter().map(|(name, _)| format!("({:?}, {})", rank(name), parity(name))));
+    let owned = providers.iter().enumerate().flat_map(|(index, provider)| {
+        provider.owns.iter().map(move |prefix| format!("({prefix:?}, {index})"))
+    });
+    format!(
+        "pub static PROVIDERS: &[Provider] = {};\n\
+         pub static KEYS: &[Key] = {keys};\n\
+         pub static FINGERPRINTS: &[((usize, u64), u64)] = {prints};\n\
+         pub static TEMPLATES: &[Template] = {templates};\n\
+         pub static OWNED_PREFIXES: &[(&str, u8)] = {};\n\
+         pub static FINALIZERS: &[&str] = &{:?};\n\
+         pub static SOURCES: &[Source] = {};\n",
+        list(providers.iter().map(render_provider)),
+        list(owned),
+        providers.iter().flat_map(|provider| &provider.finalizers).collect::<Vec<_>>(),
+        list(sources.into_iter()),
+    )
+}
+
+/// A key with each `{placeholder}` turned into `*`.
+fn glob(key: &str) -> String {
+    key.split('{')
+        .map(|part| part.split_once('}').map_or(part.to_owned(), |(_, rest)| format!("*{rest}")))
+        .collect()
+}
+
+fn list(items: impl Iterator<Item = String>) -> String {
+    format!("&[{}]", items.collect::<Vec<_>>().join(",\n"))
+}
+
+fn render_provider(provider: &Provider) -> String {
+    let Provider { name, title, upstream, kind, owns, finalizers, skips, .. } = provider;
+    format!(
+        "Provider {{ name: {name:?}, title: {title:?}, upstream: {upstream:?}, kind: ProviderKind::{kind:?}, \
+         owns: &{owns:?}, finalizers: &{finalizers:?}, skips: {} }}",
+        render_conditions(skips)
+    )
+}
+
+fn render_key(name: &str, opinions: &[Opinion], sources: &mut Vec<String>) -> String {
+    let any = |test: &dyn Fn(&Opinion) -> bool| opinions.iter().any(test);
+    let spellings = opinions.iter().flat_map(|opinion| &opinion.provider.keys).find_map(|(older, entry)| {
+        let current = entry.older_spelling_of.as_ref().filter(|current| *current == name || older == name)?;
+        let older_first = entry.read_first;
+        Some(format!(
+            "Some(&Spellings {{ current: {current:?}, older: {older:?}, older_first: {older_first} }})"
+        ))
+    });
+    let entries = list(opinions.iter().map(|opinion| {
+        let Entry { source, note, .. } = opinion.entry;
+        sources.push(format!("Source {{ path: {source:?}, note: {note:?} }}"));
+        render_entry(opinion, sources.len() - 1)
+    }));
+    format!(
+        "Key {{ name: {name:?}, entries: {entries}, spellings: {}, private: {}, of_tool: {}, of_controller: {}, \
+         of_load_balancer: {} }}",
+        spellings.as_deref().unwrap_or("None"),
+        any(&|opinion| opinion.entry.private),
+        any(&|opinion| opinion.provider.kind == ProviderKind::Tool),
+        any(&|opinion| opinion.entry.writer != Writer::User),
+        any(&|opinion| {
+            opinion.provider.kind == ProviderKind::LoadBalancer
+                && opinion.on() == [Place::Role(ServiceRole::LoadBalancer)]
+        }),
+    )
+}
+
+fn render_entry(opinion: &Opinion, source_index: usize) -> String {
+    let Opinion { provider_index, provider, entry } = opinion;
+    let Entry { kinds, label, change, applied_to, writer, .. } = entry;
+    let roles = opinion.on().iter().filter_map(|place| match place {
+        Place::Role(role) => Some(format!("ServiceRole::{role:?}")),
+        Place::Anywhere => None,
+    });
+    format!(
+        "Entry {{ provider_index: {provider_index}, source_index: {source_index}, anywhere: {}, roles: {}, \
+         kinds: &{kinds:?}, belongs: {:?}, label: {label}, value: {}, otherwise: {:?}, change: Effect::{change:?}, \
+         add: Effect::{:?}, remove: Effect::{:?}, applied_when: {}, applied_to: &{applied_to:?}, \
+         writer: Writer::{writer:?}, successor: {:?}, conflicts: {} }}",
+        opinion.on().contains(&Place::Anywhere),
+        list(roles),
+        entry.belongs,
+        entry.value.as_ref().map_or("None".to_owned(), render_value),
+        entry.otherwise.as_ref().or(provider.otherwise.as_ref()).map_or("", String::as_str),
+        entry.add.unwrap_or(*change),
+        entry.remove.unwrap_or(*change),
+        render_conditions(&entry.applied_when),
+        entry.successor.as_ref().or(entry.older_spelling_of.as_ref()),
+        list(entry.conflicts.iter().map(render_conflict)),
+    )
+}
+
+fn render_value(value: &Value) -> String {
+    let Value { syntax, values, harmless, min, max, unit, any_case, trim, or_empty, list, max_items } = value;
+    format!(
+        "Some(&ValueType {{ syntax: Syntax::{syntax:?}, values: &{values:?}, harmless: &{harmless:?}, min: {min:?}, \
+         max: {max:?}, unit: {unit:?}, any_case: {any_case}, trim: {trim}, or_empty: {or_empty}, list: {}, \
+         max_items: {max_items:?} }})",
+        list.map_or("None".to_owned(), |separator| format!("Some(Separator::{separator:?})")),
+    )
+}
+
+fn render_conflict(Conflict { when, unless, says }: &Conflict) -> String {
+    format!(
+        "Conflict {{ when: {}, unless: {}, says: {says:?} }}",
+        render_conditions(when),
+        render_conditions(unless)
+    )
+}
+
+fn render_conditions(conditions: &[Condition]) -> String {
+    list(conditions.iter().map(|condition| match condition {
+        Condition::Key { key, is } => format!("Condition::Key({key:?}, &{is:?})"),
+        Condition::Field { field, is } => format!("Condition::Field(SpecField::{field:?}, &{is:?})"),
+        Condition::Contains { key, contains } => format!("Condition::Contains({key:?}, {contains:?})"),
+        Condition::Differs { key, differs_from } => format!("Condition::Differs({key:?}, {differs_from:?})"),
+        Condition::CountDiffers { key, count_differs_from: other } => {
+            format!("Condition::CountDiffers({key:?}, {other:?})")
+        }
+        Condition::Overlaps { key, overlaps } => format!("Condition::Overlaps({key:?}, {overlaps:?})"),
+        Condition::Product { key, times, reaches } => {
+            format!("Condition::Product({key:?}, {times:?}, {reaches})")
+        }
+    }))
+}

@@ -1,0 +1,12 @@
+//! Numbers that stand for a key, so that a search need not compare text. Shared with the build script.
+
+/// The order of the key table. Keys share long prefixes, so their ends tell them apart soonest.
+pub fn rank(key: &str) -> (usize, u64) {
+    (key.len(), key.as_bytes().last_chunk().map_or(0, |tail| u64::from_le_bytes(*tail)))
+}
+
+/// One bit per character that occurs an odd number of times, whatever its case.
+/// An edit flips at most two bits.
+pub fn parity(key: &str) -> u64 {
+    key.bytes().fold(0, |bits, byte| bits ^ 1u64.wrapping_shl(u32::from(byte.to_ascii_lowercase())))
+}

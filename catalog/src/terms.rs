@@ -1,0 +1,156 @@
+//! The words that provider files use. The build script reads them with these same types.
+
+use serde::Deserialize;
+
+/// The built-in role of a core Service. Every Service holds exactly one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+pub enum ServiceRole {
+    /// `type: LoadBalancer`.
+    LoadBalancer,
+    /// `type: NodePort`.
+    NodePort,
+    /// `type: ClusterIP` or no type, with an address.
+    ClusterIP,
+    /// `clusterIP: None`.
+    Headless,
+    /// `type: ExternalName`.
+    ExternalName,
+}
+
+/// What a provider is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ProviderKind {
+    /// It runs load balancers, and needs its keys until it has deleted them.
+    LoadBalancer,
+    /// Any other controller.
+    Controller,
+    /// A deployment tool, whose keys are its own bookkeeping.
+    Tool,
+}
+
+/// What a provider does when a key is edited after it has acted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Effect {
+    /// It applies the edit in place.
+    #[default]
+    Applied,
+    /// It keeps what it made.
+    Ignored,
+    /// It reports an error.
+    Refused,
+    /// It replaces the load balancer or its address.
+    Replaces,
+    /// It abandons the old load balancer.
+    Leaks,
+    /// It deletes the load balancer.
+    Deletes,
+    /// It leaves the load balancer out of order.
+    Breaks,
+    /// It applies the edit, which can interrupt traffic or move the address.
+    Disrupts,
+    /// Its source does not say.
+    Unknown,
+}
+
+/// Who writes a key.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Writer {
+    /// The object's author.
+    #[default]
+    User,
+    /// The provider.
+    Controller,
+    /// Either.
+    Both,
+}
+
+/// A field of a Service's spec that a condition can test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum SpecField {
+    /// `spec.loadBalancerClass`.
+    LoadBalancerClass,
+    /// `spec.loadBalancerIP`.
+    LoadBalancerIP,
+    /// `spec.loadBalancerSourceRanges[*]`.
+    LoadBalancerSourceRanges,
+    /// `spec.externalTrafficPolicy`.
+    ExternalTrafficPolicy,
+    /// `spec.sessionAffinity`.
+    SessionAffinity,
+    /// `spec.trafficDistribution`.
+    TrafficDistribution,
+    /// `spec.ports[*].protocol`.
+    Protocol,
+    /// `spec.ipFamilies[*]`.
+    IpFamily,
+}
+
+/// The form of a value, or of each item of a list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Syntax {
+    /// Any text, of at most `max` characters.
+    Text,
+    /// One of `values`.
+    OneOf,
+    /// What Go's `strconv.ParseBool` takes.
+    GoBool,
+    /// Only `true` switches it on.
+    True,
+    /// Anything but `false` or nothing switches it on.
+    UnlessFalse,
+    /// Its presence switches it on, whatever the value.
+    Flag,
+    /// A whole number from `min` to `max`, optionally followed by `unit`.
+    Int,
+    /// A number from `min` to `max`.
+    Float,
+    /// What Go's `time.ParseDuration` takes.
+    Duration,
+    /// A whole number of seconds, or a duration.
+    SecondsOrDuration,
+    /// An address.
+    Ip,
+    /// An IPv4 address.
+    Ipv4,
+    /// An IPv6 address.
+    Ipv6,
+    /// An address with a prefix length.
+    Cidr,
+    /// A CIDR without host bits.
+    Network,
+    /// A JSON object.
+    JsonObject,
+    /// A JSON object of strings, which are among `values` if there are any.
+    JsonStrings,
+    /// `key=value`.
+    Pair,
+    /// Text without spaces or commas.
+    Word,
+    /// A port's number or name.
+    Port,
+    /// A name, as opposed to an address.
+    Name,
+    /// Text that starts with one of `values`.
+    StartsWith,
+    /// A label selector in its string form.
+    Selector,
+    /// `Auto`, `auto`, `Disabled`, or a name with a domain prefix.
+    TopologyMode,
+}
+
+/// How the items of a list are separated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Separator {
+    /// Commas; spaces around an item, and empty items, are dropped.
+    Comma,
+    /// Commas; a space is part of the item.
+    BareComma,
+    /// White space.
+    Space,
+}
