@@ -1,0 +1,75 @@
+//! Other people's text inside ours: escaped, shortened, and on one line.
+
+use std::fmt::{self, Write};
+
+const KEY_BYTES: usize = 160;
+const VALUE_BYTES: usize = 80;
+const PROSE_BYTES: usize = 400;
+
+/// So much of a value that [`Shown::quoted`] shows the same as for the whole.
+pub fn enough_to_show(value: &str) -> &str {
+    value.get(..value.ceil_char_boundary(VALUE_BYTES + 1)).unwrap_or(value)
+}
+
+#[derive(Clone, Copy)]
+pub struct Shown<'t> {
+    text: &'t str,
+    room: usize,
+    style: Style,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Style {
+    Bare,
+    Quoted,
+    Prose,
+}
+
+impl<'t> Shown<'t> {
+    /// A key or a name. Anything but printable ASCII is escaped, which also exposes look-alike letters.
+    pub fn bare(text: &'t str) -> Self {
+        Self { text, room: KEY_BYTES, style: Style::Bare }
+    }
+
+    /// A value, escaped likewise.
+    pub fn quoted(text: &'t str) -> Self {
+        Self { text, room: VALUE_BYTES, style: Style::Quoted }
+    }
+
+    /// An administrator's words, in any language.
+    pub fn prose(text: &'t str) -> Self {
+        Self { text: text.trim(), room: PROSE_BYTES, style: Style::Prose }
+    }
+
+    fn write_escaped(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let mut room = self.room;
+        for c in self.text.chars() {
+            let (shown, escape) = match c {
+                _ if self.style == Style::Prose && (c.is_whitespace() || c.is_control()) => (' ', false),
+                '"' | '\\' => (c, self.style == Style::Quoted),
+                ' '..='~' => (c, false),
+                _ => (c, self.style != Style::Prose || !c.is_alphanumeric() && c.escape_debug().len() > 1),
+            };
+            let length = if escape { c.escape_default().len() } else { shown.len_utf8() };
+            let Some(left) = room.checked_sub(length) else { return out.write_str("...") };
+            room = left;
+            if escape { write!(out, "{}", c.escape_default()) } else { out.write_char(shown) }?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Shown<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let quote = if self.style == Style::Quoted { "\"" } else { "" };
+        // Without an early exit, this compiles to a few vector instructions.
+        let is_plain = |plain, byte| plain & matches!(byte, b' '..=b'~') & (byte != b'"') & (byte != b'\\');
+        out.write_str(quote)?;
+        if self.text.len() <= self.room && self.text.bytes().fold(true, is_plain) {
+            out.write_str(self.text)?;
+        } else {
+            self.write_escaped(out)?;
+        }
+        out.write_str(quote)
+    }
+}
