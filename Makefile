@@ -7,7 +7,7 @@ WASM_FLAGS := -C target-feature=+simd128 -C link-arg=-zstack-size=262144 \
 	--remap-path-prefix=$(or $(CARGO_HOME),$(HOME)/.cargo)=/cargo
 
 .DEFAULT_GOAL := policy.wasm
-.PHONY: test lint wasm-target clean FORCE
+.PHONY: demo test generate lint wasm-target clean FORCE
 
 wasm-target:
 	@rustup target list --installed | grep -qx wasm32-wasip1 || rustup target add wasm32-wasip1
@@ -18,8 +18,16 @@ policy.wasm: FORCE | wasm-target
 	@cmp -s "$(TARGET_DIR)/wasm32-wasip1/wasm/service_annotations_policy.wasm" $@ \
 		|| cp "$(TARGET_DIR)/wasm32-wasip1/wasm/service_annotations_policy.wasm" $@
 
+demo: policy.wasm
+	@$(CARGO) build --locked --workspace --bin demo
+	@"$(TARGET_DIR)/debug/demo" $${SETTINGS:+--settings "$$SETTINGS"} $${MANIFESTS:+--manifests "$$MANIFESTS"} $${OLD:+--old "$$OLD"}
+
 test: policy.wasm
 	$(CARGO) test --locked --workspace
+
+# Rewrites the schema, the provider reference and the expected output of examples and tests.
+generate: configure
+	UPDATE_EXPECT=1 $(MAKE) test
 
 lint: wasm-target
 	$(CARGO) fmt --all --check

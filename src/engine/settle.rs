@@ -146,7 +146,9 @@ fn weigh<'a>(guard: &Guard<'_, 'a>, finding: &Finding<'a>, metadata: &Metadata<'
         return (Mood::Warns, Remark::None);
     }
     if let Some(reason) = guard.tolerance(finding, metadata) {
-        return (Mood::Warns, reason);
+        // Whoever acts on the warning should know that the edit is not a safe one.
+        let lock = guard.obstacle(finding, metadata).filter(|it| matches!(it, Remark::Locked(_)));
+        return (Mood::Warns, lock.unwrap_or(reason));
     }
     let obstacle = if guard.has_forfeited(finding) {
         Some(Remark::CleanupEdited)

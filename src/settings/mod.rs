@@ -192,6 +192,21 @@ impl<'a> Settings<'a> {
         if errors.as_slice().is_empty() { Ok(settings) } else { Err(errors) }
     }
 
+    /// Whether these settings could change any object.
+    pub fn can_repair(&self) -> bool {
+        let repairs = |verbs: &Verbs| {
+            verbs.written().next().is_some()
+                || !verbs.strip.is_empty()
+                || verbs.unlisted == Some(Unlisted::Strip)
+        };
+        let mut mutating = self.rules.iter().filter(|rule| rule.action == Action::Mutate);
+        self.max_action == Action::Mutate
+            && (self.track_as.is_some()
+                || self.checks.misplaced == Repairing::Mutate
+                || mutating
+                    .any(|rule| Field::ALL.into_iter().filter_map(|field| rule.verbs(field)).any(repairs)))
+    }
+
     /// Whether some role's selector looks at this key.
     pub(crate) fn selects_on(&self, field: Field, key: &str, meter: &Meter) -> bool {
         let mut selected = self.roles.iter().flat_map(|(_, role)| role.selected_keys(field));

@@ -60,10 +60,10 @@ fn writing_rule<'s>(
     let writes = |(rule, of_rule): &&(&Rule, Scope)| {
         rule.verbs(field).is_some_and(|verbs| {
             let strips_unlisted = || {
-                verbs.unlisted == Some(Unlisted::Strip)
-                    && !is_protected(key, known)
-                    && !verbs.lists(key, meter)
-                    && !(of_rule.other_kinds.is_empty() && *listed_for_all_services)
+                let is_listed = || {
+                    verbs.lists(key, meter) || (of_rule.other_kinds.is_empty() && *listed_for_all_services)
+                };
+                verbs.unlisted == Some(Unlisted::Strip) && !is_protected(key, known) && !is_listed()
             };
             let touches = verbs.writes(key)
                 || other_spelling.is_some_and(|other| verbs.set.get(other).is_some())

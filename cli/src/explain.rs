@@ -1,0 +1,87 @@
+//! What the catalog knows of a key, in words.
+
+use service_annotations_catalog::{self as catalog, Effect, Entry, Key, Writer};
+
+const MAX_SUGGESTIONS: usize = 5;
+
+/// What one provider does with a key, as labelled facts.
+pub fn facts(key: &Key, entry: &Entry) -> Vec<(&'static str, String)> {
+    let roles: Vec<_> = entry.roles.iter().map(|role| role.name()).collect();
+    let home = match entry.belongs {
+        _ if entry.anywhere => "any object".to_owned(),
+        Some(place) if roles.is_empty() => place.to_owned(),
+        _ => roles.join(", "),
+    };
+    let mut facts = vec![("meant for", home)];
+    facts.extend(
+        entry.value.map(|value| ("value", format!("{value}; otherwise it would {}", entry.otherwise))),
+    );
+    facts.push(("later change", effect(entry.change).to_owned()));
+    for (label, other) in [("adding later", entry.add), ("removing later", entry.remove)] {
+        facts.extend((other != entry.change).then(|| (label, effect(other).to_owned())));
+    }
+    facts.extend(match entry.writer {
+        Writer::User => None,
+        Writer::Controller => Some(("written by", "the provider".to_owned())),
+        Writer::Both => Some(("written by", "users and the provider".to_owned())),
+    });
+    facts.extend(key.private.then(|| ("privacy", "can keep a load balancer private".to_owned())));
+    facts.extend(key.spellings.map(|both| ("also spelt", both.other(key.name).to_owned())));
+    facts.extend(entry.successor.map(|successor| ("successor", successor.to_owned())));
+    facts.extend(entry.conflicts.iter().map(|conflict| ("conflict", conflict.says.to_owned())));
+    facts.extend(
+        Some(entry.source().note).filter(|note| !note.is_empty()).map(|note| ("note", note.to_owned())),
+    );
+    let path = entry.source().path;
+    facts.push((
+        "source",
+        if path.contains('@') { path.to_owned() } else { format!("{}:{path}", entry.provider().upstream) },
+    ));
+    facts
+}
+
+fn effect(effect: Effect) -> &'static str {
+    match effect {
+        Effect::Applied => "applied",
+        Effect::Ignored => "ignored",
+        Effect::Refused => "refused",
+        Effect::Replaces => "replaces the load balancer or its address",
+        Effect::Leaks => "leaks the load balancer",
+        Effect::Deletes => "deletes the load balancer",
+        Effect::Breaks => "breaks the load balancer",
+        Effect::Disrupts => "applied, but can interrupt traffic",
+        Effect::Unknown => "not known",
+    }
+}
+
+/// The text about a known key, or else the text that names the nearest ones.
+pub fn explain(name: &str) -> Result<String, String> {
+    let key = catalog::find(name).ok_or_else(|| nearest(name))?;
+    let mut lines = vec![key.name.to_owned()];
+    for entry in key.entries {
+        lines.push(format!("\n  {} ({})", entry.provider().name, entry.provider().title));
+        lines.extend(
+            facts(key, entry)
+                .into_iter()
+                .map(|(label, fact)| format!("    {:16}{fact}", format!("{label}:"))),
+        );
+    }
+    Ok(lines.join("\n"))
+}
+
+fn nearest(name: &str) -> String {
+    let wanted = name.trim().to_lowercase();
+    let likeness = |key: &Key| {
+        let known = key.name.to_lowercase();
+        let last_part = known.rsplit('/').next().unwrap_or_default();
+        let [whole, part] =
+            [&*known, last_part].map(|text| strsim::normalized_damerau_levenshtein(&wanted, text));
+        whole.max(part) + if !wanted.is_empty() && known.contains(&wanted) { 1.0 } else { 0.0 }
+    };
+    let mut ranked: Vec<_> =
+        catalog::keys().map(|key| (likeness(key), key.name)).filter(|(score, _)| *score > 0.6).collect();
+    ranked.sort_by(|(a, a_name), (b, b_name)| b.total_cmp(a).then(a_name.cmp(b_name)));
+    let near: String = ranked.iter().take(MAX_SUGGESTIONS).map(|(_, name)| format!("\n  {name}")).collect();
+    let tail = if near.is_empty() { "nor anything like it." } else { "but these are near it:" };
+    format!("The catalog does not have {name:?}, {tail}{near}")
+}
