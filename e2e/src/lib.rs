@@ -1,1 +1,39 @@
-//! e2e
+//! The module behind a real API server, with everything on 127.0.0.1.
+//!
+//! A [`Sandbox`] owns a scratch folder and every process. In it run a [`Cluster`] (etcd and
+//! kube-apiserver) and a [`PolicyServer`], which serves [`Deployment`]s rendered from `deploy/`.
+//! [`PolicyServer::install`] then does the job of Kubewarden's controller: it registers the webhooks.
+
+mod adapter;
+mod cluster;
+mod deployment;
+mod http;
+mod policy_server;
+mod program;
+mod sandbox;
+mod tls;
+mod webhooks;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+pub use cluster::Cluster;
+pub use deployment::{Deployment, Pair};
+pub use http::{APPLY, Client, JSON, JSON_PATCH, MERGE_PATCH};
+pub use policy_server::PolicyServer;
+pub use program::{Output, Program, run};
+pub use sandbox::{Sandbox, free_ports, wait_until};
+pub use webhooks::Installed;
+
+/// A path relative to the repository's root.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(path)
+}
+
+/// The YAML document in a file of the repository.
+pub fn read_yaml(path: &str) -> Result<Value> {
+    let text = std::fs::read_to_string(repository(path)).with_context(|| format!("cannot read {path}"))?;
+    serde_saphyr::from_str(&text).with_context(|| format!("{path} is not valid"))
+}

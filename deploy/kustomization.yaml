@@ -1,0 +1,11 @@
+# kubectl apply -k deploy
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - pair.yaml
+patches:
+  - {path: module.yaml, target: {kind: ClusterAdmissionPolicy}}
+  - {path: policy.yaml, target: {kind: ClusterAdmissionPolicy}}
+  # Roles for kinds other than Service need their requests too:
+  # - {path: pods.yaml, target: {kind: ClusterAdmissionPolicy}}
+  # - {path: ack.yaml, target: {kind: ClusterAdmissionPolicy}}

@@ -1,0 +1,106 @@
+//! The ClusterAdmissionPolicies that `deploy/` renders.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::{Program, Sandbox, read_yaml, repository, run};
+
+/// What the controller and the policy server read from one ClusterAdmissionPolicy.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Deployment {
+    /// Its name in the policy server, and that of its webhook configuration.
+    #[serde(skip)]
+    pub id: String,
+    /// Whether it may change objects.
+    pub mutating: bool,
+    /// The policy's settings.
+    pub settings: Value,
+    pub(crate) rules: Value,
+    pub(crate) failure_policy: Value,
+    pub(crate) namespace_selector: Value,
+    pub(crate) match_conditions: Value,
+}
+
+impl Deployment {
+    /// The same deployment, for one namespace only.
+    pub fn confined_to(&self, namespace: &str) -> Self {
+        Self {
+            namespace_selector: json!({"matchLabels": {"kubernetes.io/metadata.name": namespace}}),
+            ..self.clone()
+        }
+    }
+}
+
+/// A copy of `deploy/` that was edited as a user would edit it.
+#[derive(Debug)]
+pub struct Pair {
+    /// Where the copy is.
+    pub folder: PathBuf,
+    /// The deployment that repairs.
+    pub mutating: Deployment,
+    /// The one that validates.
+    pub twin: Deployment,
+}
+
+impl Pair {
+    /// Renders `deploy/` with these settings, and with the commented-out patches in `extras` switched on.
+    pub fn render(sandbox: &Sandbox, name: &str, settings: &Value, extras: &[&str]) -> Result<Self> {
+        let copy = |file: &str, content: String| sandbox.write(&format!("deploy/{name}/{file}"), content);
+        for entry in fs::read_dir(repository("deploy"))? {
+            let entry = entry?;
+            copy(&entry.file_name().to_string_lossy(), fs::read_to_string(entry.path())?)?;
+        }
+
+        let mut policy = read_yaml("deploy/policy.yaml")?;
+        policy
+            .pointer_mut("/spec/settings")
+            .context("deploy/policy.yaml has no settings")?
+            .clone_from(settings);
+        copy("policy.yaml", serde_saphyr::to_string(&policy)?)?;
+
+        let mut kustomization = fs::read_to_string(repository("deploy/kustomization.yaml"))?;
+        for extra in extras {
+            let commented = format!("# - {{path: {extra},");
+            ensure!(kustomization.contains(&commented), "deploy/kustomization.yaml does not offer {extra}");
+            kustomization = kustomization.replace(&commented, commented.trim_start_matches("# "));
+        }
+        copy("kustomization.yaml", format!("{kustomization}namePrefix: {name}-\n"))?;
+
+        let folder = sandbox.path(&format!("deploy/{name}"));
+        let rendered =
+            run(sandbox.command(Program::KUBECTL)?.arg("kustomize").arg(&folder), "")?.succeeded()?;
+        let resources: Vec<Resource> = serde_saphyr::from_multiple(&rendered.stdout)?;
+        let [mutating, twin] = <[Resource; 2]>::try_from(resources)
+            .map_err(|_| anyhow!("deploy/ should render two policies"))?
+            .map(|resource| Deployment {
+                id: format!("clusterwide-{}", resource.metadata.name),
+                ..resource.spec
+            });
+        ensure!(
+            mutating.mutating && !twin.mutating,
+            "deploy/ should render a mutating policy, then its twin"
+        );
+        Ok(Self { folder, mutating, twin })
+    }
+
+    /// Both deployments.
+    pub fn both(&self) -> [&Deployment; 2] {
+        [&self.mutating, &self.twin]
+    }
+}
+
+#[derive(Deserialize)]
+struct Resource {
+    metadata: Metadata,
+    spec: Deployment,
+}
+
+#[derive(Deserialize)]
+struct Metadata {
+    name: String,
+}

@@ -1,0 +1,39 @@
+# What Kubewarden knows about the module. `make configure` copies it to artifacthub-pkg.yml and deploy/.
+rules:
+  - apiGroups: [""]
+    apiVersions: [v1]
+    resources: [services]
+    operations: [CREATE, UPDATE]
+mutating: true
+backgroundAudit: true
+executionMode: kubewarden-wapc
+annotations:
+  # Placeholders until the policy is published: make configure REGISTRY=... REPOSITORY=...
+  io.kubewarden.policy.ociUrl: registry.example.com/policies/service-annotations-policy
+  io.kubewarden.policy.source: https://git.example.com/service-annotations-policy
+
+  io.kubewarden.policy.version: 0.1.0
+  org.opencontainers.image.created: "2026-12-25T00:00:00Z"
+
+  io.kubewarden.policy.title: service-annotations-policy
+  io.kubewarden.policy.description: Decides which annotations and labels may appear on which Service roles
+  io.kubewarden.policy.license: Apache-2.0
+  io.kubewarden.policy.category: Resource validation
+  io.kubewarden.policy.severity: medium
+  io.artifacthub.displayName: Service Annotations
+  io.artifacthub.resources: Service
+  io.artifacthub.keywords: service, annotations, labels, load balancer
+  io.kubewarden.policy.usage: |
+    Adds, strips or refuses annotations and labels by the role of a Service, in the admission
+    request itself, before any controller acts. With empty settings it only warns.
+
+    ```yaml
+    rules:
+      - name: aws-keys-only-on-load-balancers
+        exceptRoles: [LoadBalancer]
+        annotations:
+          strip: ["service.beta.kubernetes.io/aws-load-balancer-*"]
+    ```
+
+    Deploy it twice with the same settings: once mutating, and once validating with
+    `maxAction: deny`. The source has that pair in `deploy/`, and every setting in `docs/settings.md`.

@@ -1,0 +1,8 @@
+# The module behind a real API server: docs/releasing.md. `make e2e ONLY=helm` runs the tests so named.
+
+.PHONY: e2e
+
+# Cargo runs a test in its crate's folder, so a relative path would not survive.
+e2e: annotated-policy.wasm
+	$(if $(KUBEWARDEN_CRD),KUBEWARDEN_CRD="$(abspath $(KUBEWARDEN_CRD))") \
+		$(CARGO) test --locked --workspace --test e2e -- $(ONLY)

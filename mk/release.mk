@@ -1,0 +1,18 @@
+# Packaging and publishing: docs/releasing.md.
+
+PACKAGING = $(CARGO) run --locked --quiet --package packaging --
+
+.PHONY: configure push lint-release
+
+annotated-policy.wasm: policy.wasm metadata.yml $(wildcard packaging/src/*.rs)
+	$(PACKAGING) annotate policy.wasm $@
+
+configure:
+	$(PACKAGING) configure $${REGISTRY:+--registry "$$REGISTRY"} $${REPOSITORY:+--repository "$$REPOSITORY"}
+
+push: annotated-policy.wasm
+	@packaging/push.sh
+
+lint-release:
+	shellcheck packaging/push.sh
+	actionlint .github/workflows/*.yml
