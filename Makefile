@@ -3,7 +3,7 @@
 CARGO ?= cargo
 TARGET_DIR := $(abspath $(or $(CARGO_TARGET_DIR),target))
 # Paths of the build machine would otherwise end up in the module, and make it irreproducible.
-WASM_FLAGS := -C target-feature=+simd128 -C link-arg=-zstack-size=262144 \
+WASM_FLAGS := -C target-feature=+simd128 -C link-arg=-zstack-size=262144 -C link-arg=--compress-relocations $(X) \
 	--remap-path-prefix=$(or $(CARGO_HOME),$(HOME)/.cargo)=/cargo
 
 .DEFAULT_GOAL := policy.wasm

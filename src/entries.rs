@@ -1,5 +1,6 @@
 //! An object's annotations and labels.
 
+use std::cell::OnceCell;
 use std::ops::{Index, IndexMut};
 
 use serde::{Serialize, Serializer};
@@ -8,6 +9,7 @@ use service_annotations_catalog::{self as catalog, Key, Spellings, glob};
 use crate::json::Members;
 use crate::meter::Meter;
 use crate::pattern::{Pattern, Wildcards};
+use crate::sort::sort;
 use crate::text::Text;
 
 /// One of the two maps that the policy judges.
@@ -79,7 +81,18 @@ struct Slot<'a> {
     key: Text<'a>,
     /// A removed key keeps its slot, so that stripping thousands moves nothing.
     value: Option<Text<'a>>,
-    known: Option<&'static Key>,
+    /// Looked up on first use: most keys of a stored object never need it.
+    known: OnceCell<Option<&'static Key>>,
+}
+
+impl<'a> Slot<'a> {
+    fn new(key: Text<'a>, value: Option<Text<'a>>) -> Self {
+        Self { key, value, known: OnceCell::new() }
+    }
+
+    fn known(&self) -> Option<&'static Key> {
+        *self.known.get_or_init(|| catalog::find(&self.key))
+    }
 }
 
 /// A key that is present.
@@ -99,15 +112,11 @@ pub struct Entries<'a>(Vec<Slot<'a>>);
 impl<'a> Entries<'a> {
     /// Kubernetes reads a null value as an empty one, and lets the last of two equal keys win.
     pub fn new(Members(members): Members<'a, Option<Text<'a>>>) -> Self {
-        let slot = |(key, value): (Text<'a>, Option<_>)| Slot {
-            known: catalog::find(&key),
-            key,
-            value: Some(value.unwrap_or_default()),
-        };
+        let slot = |(key, value): (_, Option<_>)| Slot::new(key, Some(value.unwrap_or_default()));
         let mut slots: Vec<_> = members.into_iter().map(slot).collect();
         if !slots.is_sorted_by(|a, b| a.key < b.key) {
             slots.reverse();
-            slots.sort_by(|a, b| a.key.cmp(&b.key));
+            sort(&mut slots, |a, b| a.key.cmp(&b.key));
             slots.dedup_by(|a, b| a.key == b.key);
         }
         Self(slots)
@@ -118,7 +127,7 @@ impl<'a> Entries<'a> {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.iter().next().is_none()
+        self.0.iter().all(|slot| slot.value.is_none())
     }
 
     fn search(&self, key: &str) -> Result<usize, usize> {
@@ -126,8 +135,8 @@ impl<'a> Entries<'a> {
     }
 
     fn at(&self, position: usize) -> Option<Entry<'_, 'a>> {
-        let Slot { key, value, known } = self.0.get(position)?;
-        Some(Entry { position, key, value: value.as_ref()?, known: *known })
+        let slot = self.0.get(position)?;
+        Some(Entry { position, key: &slot.key, value: slot.value.as_ref()?, known: slot.known() })
     }
 
     pub fn entry(&self, key: &str) -> Option<Entry<'_, 'a>> {
@@ -135,7 +144,7 @@ impl<'a> Entries<'a> {
     }
 
     pub fn get(&self, key: &str) -> Option<&Text<'a>> {
-        self.entry(key).map(|entry| entry.value)
+        self.0.get(self.search(key).ok()?)?.value.as_ref()
     }
 
     /// The value that a controller would read for this key, under either spelling.
@@ -184,7 +193,7 @@ impl<'a> Entries<'a> {
             Err(position) => {
                 let adds = value.is_some() && meter.pay(self.slots() - position, 4);
                 if adds {
-                    self.0.insert(position, Slot { key: key.clone(), value, known: catalog::find(key) });
+                    self.0.insert(position, Slot::new(key.clone(), value));
                 }
                 adds
             }
@@ -200,11 +209,17 @@ impl<'a> Entries<'a> {
                 (before, after) => after.is_some().cmp(&before.is_some()),
             };
             let (before, after) = (befores.next_if(|_| order.is_le()), afters.next_if(|_| order.is_ge()));
-            let Slot { key, known, .. } = before.or(after)?;
+
             let value = |slot: Option<&'e Slot<'a>>| slot?.value.as_ref();
-            Some(Difference { key, known: *known, before: value(before), after: value(after) })
+            Some((after.or(before)?, value(before), value(after)))
         })
-        .filter(|difference| difference.before != difference.after)
+        .filter(|(_, before, after)| before != after)
+        .map(|(slot, before, after)| Difference {
+            key: &slot.key,
+            known: slot.known(),
+            before,
+            after,
+        })
     }
 }
 
@@ -217,6 +232,6 @@ pub struct Difference<'e, 'a> {
 
 impl Serialize for Entries<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.iter().map(|entry| (entry.key, entry.value)))
+        serializer.collect_map(self.0.iter().filter_map(|slot| Some((&slot.key, slot.value.as_ref()?))))
     }
 }

@@ -30,6 +30,7 @@ mod object;
 mod pattern;
 mod request;
 mod settings;
+mod sort;
 mod text;
 mod verdict;
 mod wire;

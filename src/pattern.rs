@@ -1,5 +1,7 @@
 //! Globs from the settings, and which keys they may reach.
 
+use std::ops::Deref;
+
 use service_annotations_catalog::{Key, glob};
 
 use crate::{OWN_PREFIX, meter::Meter, text::Text};
@@ -18,11 +20,21 @@ pub enum Wildcards {
     SpareControllers,
 }
 
-impl<'a> Pattern<'a> {
-    pub fn new(text: Text<'a>) -> Self {
+impl<'a> From<Text<'a>> for Pattern<'a> {
+    fn from(text: Text<'a>) -> Self {
         Self { first_star: text.find('*'), text }
     }
+}
 
+impl Deref for Pattern<'_> {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.text
+    }
+}
+
+impl Pattern<'_> {
     pub fn as_str(&self) -> &str {
         &self.text
     }

@@ -67,7 +67,7 @@ pub struct Change<'v> {
 
 impl<'a> Verdict<'a> {
     pub(crate) fn untouched(request: &'a Request<'a>, roles: Vec<&'a str>) -> Self {
-        Self { request, roles, reports: Vec::new(), metadata: Cow::Borrowed(&request.object.metadata) }
+        Self { request, roles, reports: Vec::new(), metadata: Cow::Borrowed(request.object.metadata()) }
     }
 
     /// Whether the request passes.
@@ -88,7 +88,7 @@ impl<'a> Verdict<'a> {
     /// What the policy changes, its own annotations included. A denial changes nothing.
     pub fn changes(&self) -> impl Iterator<Item = Change<'_>> {
         Field::ALL.into_iter().flat_map(move |field| {
-            self.request.object.metadata[field].differences(&self.metadata[field]).map(move |it| Change {
+            self.request.object.metadata()[field].differences(&self.metadata[field]).map(move |it| Change {
                 field,
                 key: it.key,
                 before: it.before.map(|value| &**value),
@@ -105,9 +105,9 @@ impl<'a> Verdict<'a> {
     pub(crate) fn patched(&self) -> Option<Patched<'_>> {
         let Cow::Owned(metadata) = &self.metadata else { return None };
         let object = &self.request.object;
-        let differs = |field: &Field| object.metadata[*field].differences(&metadata[*field]).next().is_some();
-        let changed: Vec<_> = Field::ALL.into_iter().filter(differs).collect();
-        (!changed.is_empty()).then_some(Patched { document: &object.document, metadata, changed })
+        let differs =
+            |field: &Field| object.metadata()[*field].differences(&metadata[*field]).next().is_some();
+        Field::ALL.iter().any(differs).then_some(Patched { document: &object.document, metadata })
     }
 }
 

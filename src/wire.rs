@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::engine::{is_exempt, judge};
+use crate::engine::judge;
+use crate::json::{Members, parse};
 use crate::message::{self, Digest};
 use crate::object::{Document, Object, Patched, Unreadable};
 use crate::request::{Request, User};
@@ -76,8 +77,11 @@ pub fn validate_settings(payload: &[u8]) -> Vec<u8> {
 }
 
 fn answer(payload: &[u8]) -> Result<Vec<u8>, String> {
-    let Payload { request, settings } = read(payload)?;
     let pass = || Ok(encode(&Reply { accepted: true, ..Reply::default() }, 0));
+    let json = within_limits(payload)?;
+    let Ok(Payload { request, settings }) = serde_json::from_str(json) else {
+        return if is_other_operation(json) { pass() } else { Err(malformed()) };
+    };
     let is_update = match &*request.operation {
         "CREATE" => false,
         "UPDATE" => true,
@@ -87,11 +91,6 @@ fn answer(payload: &[u8]) -> Result<Vec<u8>, String> {
     let settings = settings.unwrap_or_default().usable().or(Err(BAD_SETTINGS))?;
     let user = request.user_info.unwrap_or_default();
     let namespace = request.namespace.filter(|namespace| !namespace.is_empty());
-    // Before the object is read, so that an exempt user can mend one that cannot be.
-    if is_exempt(&settings, &user, namespace.as_deref()) {
-        return pass();
-    }
-
     let object = |document: Option<_>, part, like| {
         document.ok_or(Unreadable(part)).and_then(|document| Object::read(document, like)).map_err(unreadable)
     };
@@ -115,29 +114,36 @@ fn answer(payload: &[u8]) -> Result<Vec<u8>, String> {
     Ok(encode(&reply, room))
 }
 
-fn read(payload: &[u8]) -> Result<Payload<'_>, String> {
-    #[derive(Deserialize)]
-    #[serde(bound(deserialize = "'de: 'a"))]
-    struct Parts<'a> {
-        request: &'a RawValue,
-        settings: Option<&'a RawValue>,
-    }
+/// Whether the operation is one to pass, whatever its objects are.
+fn is_other_operation(json: &str) -> bool {
+    let operation = || {
+        let request: Members<&RawValue> =
+            parse(serde_json::from_str::<Members<_>>(json).ok()?.get("request")).ok()?;
+        parse::<Option<Text>>(request.get("operation")).ok()?
+    };
+    operation().is_some_and(|operation| !["CREATE", "UPDATE"].contains(&&*operation))
+}
 
+fn within_limits(payload: &[u8]) -> Result<&str, String> {
     if payload.len() > MAX_REQUEST_BYTES + MAX_SETTINGS_BYTES + 64 {
         return Err(TOO_LARGE.to_owned());
     }
-    let malformed = || unreadable(Unreadable("its JSON"));
-    let json = str::from_utf8(payload).map_err(|_| malformed())?;
+    let json = simdutf8::basic::from_utf8(payload).map_err(|_| malformed())?;
     if json.len() > MAX_SETTINGS_BYTES {
-        let parts: Parts = serde_json::from_str(json).map_err(|_| malformed())?;
-        if parts.request.get().len() > MAX_REQUEST_BYTES {
+        let parts: Members<&RawValue> = serde_json::from_str(json).map_err(|_| malformed())?;
+        let size = |name| parts.get(name).map_or(0, |part| part.get().len());
+        if size("request") > MAX_REQUEST_BYTES {
             return Err(TOO_LARGE.to_owned());
         }
-        if parts.settings.is_some_and(|settings| settings.get().len() > MAX_SETTINGS_BYTES) {
+        if size("settings") > MAX_SETTINGS_BYTES {
             return Err(BAD_SETTINGS.to_owned());
         }
     }
-    serde_json::from_str(json).map_err(|_| malformed())
+    Ok(json)
+}
+
+fn malformed() -> String {
+    unreadable(Unreadable("a part of its JSON"))
 }
 
 fn unreadable(part: Unreadable) -> String {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::fingerprint::{parity, rank};
+use crate::fingerprint::{lead, parity, rank};
 use crate::schema::{Condition, Conflict, Entry, Place, Provider, Value};
 use crate::terms::{ProviderKind, ServiceRole, Writer};
 
@@ -19,6 +19,21 @@ impl Opinion<'_> {
     }
 }
 
+/// What the rows point to.
+#[derive(Default)]
+struct Shared {
+    sources: Vec<String>,
+    statics: BTreeMap<String, (usize, &'static str)>,
+}
+
+impl Shared {
+    /// A reference to the one static with this value. The compiler would keep every copy.
+    fn intern(&mut self, kind: &'static str, value: String) -> String {
+        let next = self.statics.len();
+        format!("&SHARED_{}", self.statics.entry(value).or_insert((next, kind)).0)
+    }
+}
+
 pub fn render(providers: &[Provider]) -> String {
     let mut by_key: BTreeMap<&str, Vec<Opinion>> = BTreeMap::new();
     for (provider_index, provider) in providers.iter().enumerate() {
@@ -32,9 +47,11 @@ pub fn render(providers: &[Provider]) -> String {
     // The first template to match wins, so the most specific go first.
     templates.sort_by_key(|(key, _)| std::cmp::Reverse(glob(key).len()));
 
-    let mut sources = Vec::new();
-    let mut key = |name: &str, opinions: &[Opinion]| render_key(name, opinions, &mut sources);
+    let mut shared = Shared::default();
+    let mut key = |name: &str, opinions: &[Opinion]| render_key(name, opinions, &mut shared);
     let keys = list(exact.iter().map(|(name, opinions)| key(name, opinions)));
+    let leads: Vec<_> =
+        templates.iter().map(|(name, _)| lead(name.split(['{', '*']).next().unwrap_or_default())).collect();
     let templates = list(templates.iter().map(|(name, opinions)| {
         let pattern = glob(name);
         let (head, tail) = pattern.split_once('*').unwrap_or_default();
@@ -49,13 +66,19 @@ pub fn render(providers: &[Provider]) -> String {
          pub static KEYS: &[Key] = {keys};\n\
          pub static FINGERPRINTS: &[((usize, u64), u64)] = {prints};\n\
          pub static TEMPLATES: &[Template] = {templates};\n\
+         pub static TEMPLATE_LEADS: &[u64] = &{leads:?};\n\
          pub static OWNED_PREFIXES: &[(&str, u8)] = {};\n\
          pub static FINALIZERS: &[&str] = &{:?};\n\
-         pub static SOURCES: &[Source] = {};\n",
+         pub static SOURCES: &[Source] = {};\n{}",
         list(providers.iter().map(render_provider)),
         list(owned),
         providers.iter().flat_map(|provider| &provider.finalizers).collect::<Vec<_>>(),
-        list(sources.into_iter()),
+        list(shared.sources.into_iter()),
+        shared
+            .statics
+            .iter()
+            .map(|(value, (index, kind))| format!("static SHARED_{index}: {kind} = {value};\n"))
+            .collect::<String>(),
     )
 }
 
@@ -79,7 +102,7 @@ fn render_provider(provider: &Provider) -> String {
     )
 }
 
-fn render_key(name: &str, opinions: &[Opinion], sources: &mut Vec<String>) -> String {
+fn render_key(name: &str, opinions: &[Opinion], shared: &mut Shared) -> String {
     let any = |test: &dyn Fn(&Opinion) -> bool| opinions.iter().any(test);
     let spellings = opinions.iter().flat_map(|opinion| &opinion.provider.keys).find_map(|(older, entry)| {
         let current = entry.older_spelling_of.as_ref().filter(|current| *current == name || older == name)?;
@@ -90,8 +113,14 @@ fn render_key(name: &str, opinions: &[Opinion], sources: &mut Vec<String>) -> St
     });
     let entries = list(opinions.iter().map(|opinion| {
         let Entry { source, note, .. } = opinion.entry;
-        sources.push(format!("Source {{ path: {source:?}, note: {note:?} }}"));
-        render_entry(opinion, sources.len() - 1)
+        shared.sources.push(format!("Source {{ path: {source:?}, note: {note:?} }}"));
+        let facts = render_facts(opinion, shared);
+        format!(
+            "Entry {{ provider_index: {}, source_index: {}, facts: {} }}",
+            opinion.provider_index,
+            shared.sources.len() - 1,
+            shared.intern("Facts", facts)
+        )
     }));
     format!(
         "Key {{ name: {name:?}, entries: {entries}, spellings: {}, private: {}, of_tool: {}, of_controller: {}, \
@@ -107,22 +136,25 @@ fn render_key(name: &str, opinions: &[Opinion], sources: &mut Vec<String>) -> St
     )
 }
 
-fn render_entry(opinion: &Opinion, source_index: usize) -> String {
-    let Opinion { provider_index, provider, entry } = opinion;
+fn render_facts(opinion: &Opinion, shared: &mut Shared) -> String {
+    let Opinion { provider, entry, .. } = opinion;
     let Entry { kinds, label, change, applied_to, writer, .. } = entry;
     let roles = opinion.on().iter().filter_map(|place| match place {
         Place::Role(role) => Some(format!("ServiceRole::{role:?}")),
         Place::Anywhere => None,
     });
     format!(
-        "Entry {{ provider_index: {provider_index}, source_index: {source_index}, anywhere: {}, roles: {}, \
+        "Facts {{ anywhere: {}, roles: {}, \
          kinds: &{kinds:?}, belongs: {:?}, label: {label}, value: {}, otherwise: {:?}, change: Effect::{change:?}, \
          add: Effect::{:?}, remove: Effect::{:?}, applied_when: {}, applied_to: &{applied_to:?}, \
          writer: Writer::{writer:?}, successor: {:?}, conflicts: {} }}",
         opinion.on().contains(&Place::Anywhere),
         list(roles),
         entry.belongs,
-        entry.value.as_ref().map_or("None".to_owned(), render_value),
+        entry.value.as_ref().map_or("None".to_owned(), |value| format!(
+            "Some({})",
+            shared.intern("ValueType", render_value(value))
+        )),
         entry.otherwise.as_ref().or(provider.otherwise.as_ref()).map_or("", String::as_str),
         entry.add.unwrap_or(*change),
         entry.remove.unwrap_or(*change),
@@ -135,9 +167,9 @@ fn render_entry(opinion: &Opinion, source_index: usize) -> String {
 fn render_value(value: &Value) -> String {
     let Value { syntax, values, harmless, min, max, unit, any_case, trim, or_empty, list, max_items } = value;
     format!(
-        "Some(&ValueType {{ syntax: Syntax::{syntax:?}, values: &{values:?}, harmless: &{harmless:?}, min: {min:?}, \
+        "ValueType {{ syntax: Syntax::{syntax:?}, values: &{values:?}, harmless: &{harmless:?}, min: {min:?}, \
          max: {max:?}, unit: {unit:?}, any_case: {any_case}, trim: {trim}, or_empty: {or_empty}, list: {}, \
-         max_items: {max_items:?} }})",
+         max_items: {max_items:?} }}",
         list.map_or("None".to_owned(), |separator| format!("Some(Separator::{separator:?})")),
     )
 }

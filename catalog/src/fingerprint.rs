@@ -5,6 +5,11 @@ pub fn rank(key: &str) -> (usize, u64) {
     (key.len(), key.as_bytes().last_chunk().map_or(0, |tail| u64::from_le_bytes(*tail)))
 }
 
+/// The first eight bytes, or 0 if there are fewer.
+pub fn lead(key: &str) -> u64 {
+    key.as_bytes().first_chunk().map_or(0, |head| u64::from_le_bytes(*head))
+}
+
 /// One bit per character that occurs an odd number of times, whatever its case.
 /// An edit flips at most two bits.
 pub fn parity(key: &str) -> u64 {

@@ -18,18 +18,27 @@ pub fn equal(a: &str, b: &str) -> bool {
 
 /// `a.cmp(b)`, eight bytes at a time.
 pub fn compare(a: &str, b: &str) -> Ordering {
-    let (mut a, mut b) = (a.as_bytes(), b.as_bytes());
-    while let (Some((x, a_rest)), Some((y, b_rest))) =
-        (a.split_first_chunk::<8>(), b.split_first_chunk::<8>())
-        && u64::from_le_bytes(*x) == u64::from_le_bytes(*y)
-    {
-        (a, b) = (a_rest, b_rest);
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    let shared = a.len().min(b.len());
+    // The last word may overlap the one before it, which is known to be equal.
+    let word = |text: &[u8], at: usize| {
+        text.get(at..).and_then(<[u8]>::first_chunk).map(|it| u64::from_le_bytes(*it))
+    };
+    let Some(last) = shared.checked_sub(8) else { return a.cmp(b) };
+    let mut at = 0;
+    while at < last && word(a, at) == word(b, at) {
+        at += 8;
     }
-    a.iter().cmp(b)
+    match word(a, at.min(last)).zip(word(b, at.min(last))) {
+        Some((x, y)) if x != y => {
+            let first_difference = (x ^ y).trailing_zeros() & !7;
+            ((x >> first_difference) as u8).cmp(&((y >> first_difference) as u8))
+        }
+        _ => a.len().cmp(&b.len()),
+    }
 }
 
 /// `text.strip_prefix(prefix)`, eight bytes at a time.
-#[inline]
 pub fn after_prefix<'t>(prefix: &str, text: &'t str) -> Option<&'t str> {
     if !prefix.is_empty() && prefix.as_bytes().first() != text.as_bytes().first() {
         return None;

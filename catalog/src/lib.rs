@@ -20,7 +20,7 @@ mod tables {
 
 pub use condition::{Condition, Conflict, Subject};
 pub use lookup::{find, is_load_balancer_finalizer, is_load_balancer_key, keys, owner, providers};
-pub use model::{Entry, Key, Provider, Providers, Source, Spellings};
+pub use model::{Entry, Facts, Key, Provider, Providers, Source, Spellings};
 pub use near::{likely_key, near_miss};
 pub use terms::{Effect, ProviderKind, Separator, ServiceRole, SpecField, Syntax, Writer};
 pub use value::ValueType;

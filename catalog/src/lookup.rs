@@ -1,7 +1,7 @@
 //! Finds keys and their owners.
 
-use crate::fingerprint::rank;
-use crate::tables::{FINALIZERS, FINGERPRINTS, KEYS, OWNED_PREFIXES, PROVIDERS, TEMPLATES};
+use crate::fingerprint::{lead, rank};
+use crate::tables::{FINALIZERS, FINGERPRINTS, KEYS, OWNED_PREFIXES, PROVIDERS, TEMPLATE_LEADS, TEMPLATES};
 use crate::{Key, Provider, ProviderKind, Providers, glob};
 
 /// A family of keys: `head`, any text, and then the pattern `tail`.
@@ -30,7 +30,9 @@ pub fn find(name: &str) -> Option<&'static Key> {
         let fits = |Template { head, tail, .. }: &&Template| {
             glob::after_prefix(head, name).is_some_and(|rest| glob::matches_after_star(tail, rest))
         };
-        TEMPLATES.iter().find(fits).map(|template| &template.key)
+        let start = lead(name);
+        let likely = TEMPLATE_LEADS.iter().zip(TEMPLATES).filter(|(lead, _)| **lead == start || **lead == 0);
+        likely.map(|(_, template)| template).find(fits).map(|template| &template.key)
     })
 }
 

@@ -1,6 +1,7 @@
 //! The rows of the tables.
 
 use std::fmt;
+use std::ops::{BitOr, Deref};
 
 use crate::tables::{PROVIDERS, SOURCES};
 use crate::{Condition, Conflict, Effect, ProviderKind, ServiceRole, ValueType, Writer};
@@ -24,23 +25,29 @@ pub struct Provider {
     pub skips: &'static [Condition],
 }
 
-/// A set of providers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A set of providers. The default is empty.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Providers(u64);
 
 impl Providers {
     /// Every provider.
     pub const ALL: Self = Self(u64::MAX);
-    /// No provider.
-    pub const NONE: Self = Self(0);
 
-    /// This set and the provider of that name, if there is one.
-    pub fn with(self, name: &str) -> Option<Self> {
-        PROVIDERS.iter().position(|provider| provider.name == name).map(|index| Self(self.0 | 1 << index))
+    /// The set of the one provider with that name.
+    pub fn named(name: &str) -> Option<Self> {
+        PROVIDERS.iter().position(|provider| provider.name == name).map(|index| Self(1 << index))
     }
 
     pub(crate) fn has(self, index: u8) -> bool {
         self.0 >> index & 1 == 1
+    }
+}
+
+impl BitOr for Providers {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 }
 
@@ -98,6 +105,21 @@ impl Spellings {
 pub struct Entry {
     pub(crate) provider_index: u8,
     pub(crate) source_index: u16,
+    /// Behind a reference, so that the many entries which say the same share it.
+    pub(crate) facts: &'static Facts,
+}
+
+impl Deref for Entry {
+    type Target = Facts;
+
+    fn deref(&self) -> &Facts {
+        self.facts
+    }
+}
+
+/// What an [`Entry`] says.
+#[derive(Debug, PartialEq)]
+pub struct Facts {
     /// It is at home on any object.
     pub anywhere: bool,
     /// The Service roles that it is meant for.

@@ -48,7 +48,7 @@ pub(super) fn find<'a>(
     metadata: &Metadata<'a>,
     found: &mut Findings<'_, 'a>,
 ) {
-    let (listed, meter) = (case.settings.providers.0, &case.meter);
+    let (listed, meter) = (case.settings.providers(), &case.meter);
     let source = |check| plan.action(check, case.settings).map(|action| Source::Check(check, action));
     let [misplaced, invalid, unknown, conflict, deprecated] =
         [Check::Misplaced, Check::Invalid, Check::Unknown, Check::Conflict, Check::Deprecated].map(source);

@@ -50,11 +50,11 @@ pub(super) fn find<'a>(guard: &Guard<'_, 'a>, metadata: &Metadata<'a>, found: &m
     if create_only.is_none() && guard.pinning.is_empty() {
         return;
     }
-    let before = View { object: stored, annotations: &stored.metadata.annotations, meter: &case.meter };
+    let before = View { object: stored, annotations: &stored.metadata().annotations, meter: &case.meter };
     let after = View { object: guard.plan.object, annotations: &metadata.annotations, meter: &case.meter };
 
     for field in Field::ALL {
-        let (old, new) = (&stored.metadata[field], &metadata[field]);
+        let (old, new) = (&stored.metadata()[field], &metadata[field]);
         case.meter.pay(old.slots() + new.slots(), 300);
         for difference in old.differences(new).take_while(|_| !case.meter.ran_out()) {
             let Some(edit) = edit(field, &difference, old, new) else { continue };
@@ -63,7 +63,7 @@ pub(super) fn find<'a>(guard: &Guard<'_, 'a>, metadata: &Metadata<'a>, found: &m
                 found.add(Source::Rule(by), field, key, value, Problem::Immutable(edit));
             }
             if let (Field::Annotations, Some(action), Some(known)) = (field, create_only, known) {
-                let entries = known.entries_of(case.settings.providers.0);
+                let entries = known.entries_of(case.settings.providers());
                 let mut harms = entries.filter_map(|entry| {
                     Some((entry, create_only_effect(entry, edit, value.map(|it| &**it), &before, &after)?))
                 });

@@ -6,6 +6,7 @@ use super::plan::Applied;
 use crate::entries::{Field, Metadata};
 use crate::meter::Meter;
 use crate::settings::{Action, Breach, Check, Constraint, Unlisted};
+use crate::sort::sort;
 use crate::text::Text;
 
 /// More than any object that Kubernetes would store could have keys. It bounds memory.
@@ -198,7 +199,7 @@ impl<'m, 'a> Findings<'m, 'a> {
         if self.meter.ran_out() {
             return Vec::new();
         }
-        self.found.sort_by(|a, b| place(a).cmp(&place(b)));
+        sort(&mut self.found, |a, b| place(a).cmp(&place(b)));
         self.found.dedup_by(|a, b| place(a) == place(b) && !matches!(a.problem, Problem::Value(..)));
         self.found
     }

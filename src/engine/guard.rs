@@ -76,7 +76,7 @@ impl<'g, 'a> Guard<'g, 'a> {
             || (stored_role.is_some() && stored.finalizers == Finalizers::OfLoadBalancer);
         guard.pinning = pinning(case, plan, stored);
         guard.edits_cleanup_keys = guard.awaits_cleanup() && {
-            let (old, new) = (&stored.metadata.annotations, &request.object.metadata.annotations);
+            let (old, new) = (&stored.metadata().annotations, &request.object.metadata().annotations);
             old.differences(new).any(|it| {
                 is_load_balancer_key(it.key, it.known)
                     && !it.known.is_some_and(|known| known.of_controller)
@@ -117,7 +117,7 @@ impl<'g, 'a> Guard<'g, 'a> {
 
     /// What forbids the policy to write the key, or to remove it.
     pub fn lock(&self, field: Field, key: &str, removing: bool) -> Option<Lock<'a>> {
-        let stored = &self.case.request.stored.as_ref()?.metadata[field];
+        let stored = &self.case.request.stored.as_ref()?.metadata()[field];
         self.case.meter.pay(1, 8_000);
         let known = catalog::find(key);
         if let Some(by) = self.pinning_rules(field, key, known).find(|by| by.rule.is_enforced()) {
@@ -131,7 +131,7 @@ impl<'g, 'a> Guard<'g, 'a> {
         let effects = known.entries.iter().filter_map(|entry| Some((entry, edit.effect(entry)?)));
         let locks = effects.filter(|(entry, effect)| match effect {
             // Once a key that replaces the load balancer is gone, the author cannot safely add it again.
-            Effect::Ignored => entry.is_of(self.case.settings.providers.0) || entry.change.is_harmful(),
+            Effect::Ignored => entry.is_of(self.case.settings.providers()) || entry.change.is_harmful(),
             _ => effect.is_harmful(),
         });
         locks
@@ -197,10 +197,10 @@ impl<'g, 'a> Guard<'g, 'a> {
             let plan = Plan::new(self.case, stored, request.stored_role());
             let mut old = BTreeSet::new();
             old.extend(
-                findings(self.case, &plan, &stored.metadata)
+                findings(self.case, &plan, stored.metadata())
                     .finish()
                     .iter()
-                    .map(|it| it.identity(&stored.metadata)),
+                    .map(|it| it.identity(stored.metadata())),
             );
             old
         });

@@ -23,14 +23,14 @@ fn keys(marker: &str) -> impl Iterator<Item = &str> {
 fn marker_to_redeem<'a>(guard: &Guard<'_, 'a>) -> Option<&'a Text<'a>> {
     let request = guard.case.request;
     let becomes_one = guard.is_load_balancer() && request.stored_role() != Some(ServiceRole::LoadBalancer);
-    becomes_one.then(|| request.object.metadata.annotations.get(MARKER))?
+    becomes_one.then(|| request.object.metadata().annotations.get(MARKER))?
 }
 
 /// Denies a new LoadBalancer that lacks a key which its marker names.
 pub(super) fn demand_keys<'a>(guard: &Guard<'_, 'a>, settled: &mut Settled<'a>) {
     let Some(marker) = marker_to_redeem(guard) else { return };
     let meter = &guard.case.meter;
-    let states = [&guard.case.request.object.metadata, &*settled.metadata];
+    let states = [guard.case.request.object.metadata(), &*settled.metadata];
     let mut found = Findings::new(meter);
     for key in keys(marker).take_while(|_| meter.pay(1, 8_000)) {
         if states.iter().all(|state| state.annotations.effective(FIELD, key).is_none()) {
@@ -60,7 +60,7 @@ fn extended<'a>(guard: &Guard<'_, 'a>, settled: &Settled<'a>) -> Option<Text<'a>
     let annotations = &settled.metadata.annotations;
     let mut names = BTreeSet::new();
     let mut lost_privacy = false;
-    for gone in removed(&guard.case.request.object.metadata, settled) {
+    for gone in removed(guard.case.request.object.metadata(), settled) {
         let is_private = gone.known.is_some_and(|known| known.private);
         let is_the_authors = !gone.known.is_some_and(|known| known.of_controller);
         let is_respelt = gone

@@ -27,7 +27,7 @@ use crate::json::any_item;
 use crate::meter::Meter;
 use crate::object::Finalizers;
 use crate::pattern::any_matches;
-use crate::request::{Request, User};
+use crate::request::Request;
 use crate::settings::{Action, Regexes, Settings};
 use crate::text::Text;
 use crate::verdict::{Mood, Report, Verdict};
@@ -54,12 +54,12 @@ pub fn judge<'a>(settings: &'a Settings<'a>, request: &'a Request<'a>) -> Verdic
     let case = Case::new(settings, request);
     let plan = Plan::new(&case, &request.object, request.role());
     let mut verdict = Verdict::untouched(request, plan.roles(settings));
-    if is_exempt(settings, &request.user, Some(&request.namespace)) || ends_a_deletion(request) {
+    if is_exempt(settings, request) || ends_a_deletion(request) {
         return verdict;
     }
 
     let guard = Guard::new(&case, &plan);
-    let mut settled = settle(&guard, Cow::Borrowed(&request.object.metadata));
+    let mut settled = settle(&guard, Cow::Borrowed(request.object.metadata()));
     if settings.max_action != Action::Deny {
         settled = record::follow(&guard, settled);
     }
@@ -75,11 +75,11 @@ pub fn judge<'a>(settings: &'a Settings<'a>, request: &'a Request<'a>) -> Verdic
     verdict
 }
 
-pub(crate) fn is_exempt(settings: &Settings, user: &User, namespace: Option<&str>) -> bool {
+fn is_exempt(settings: &Settings, Request { user, namespace, .. }: &Request) -> bool {
     let (exempt, meter) = (&settings.exempt, &Meter::new());
     let in_group = || any_item(user.groups, &mut |group: Text| any_matches(&exempt.groups, &group, meter));
     user.username.as_ref().is_some_and(|name| any_matches(&exempt.users, name, meter))
-        || namespace.is_some_and(|namespace| any_matches(&exempt.namespaces, namespace, meter))
+        || any_matches(&exempt.namespaces, namespace, meter)
         || (!exempt.groups.is_empty() && in_group().unwrap_or(false))
 }
 
@@ -100,12 +100,12 @@ fn too_costly<'a>(settings: &'a Settings<'a>, request: &'a Request<'a>) -> Settl
     let is_as_stored = request.stored.as_ref().is_some_and(|stored| {
         Field::ALL
             .iter()
-            .all(|&field| stored.metadata[field].differences(&submitted.metadata[field]).next().is_none())
+            .all(|&field| stored.metadata()[field].differences(&submitted.metadata()[field]).next().is_none())
             && Plan::new(&case, stored, request.stored_role()).roles(settings)
                 == Plan::new(&case, submitted, request.role()).roles(settings)
     });
     let finding = Finding::new(Source::Policy, Field::Annotations, Text::default(), None, Problem::TooCostly);
-    let mut settled = Settled::of(Cow::Borrowed(&submitted.metadata));
+    let mut settled = Settled::of(Cow::Borrowed(submitted.metadata()));
     settled.left.push((finding, if is_as_stored { Mood::Warns } else { Mood::Denies }, Remark::None));
     settled
 }
@@ -118,7 +118,7 @@ fn conclude<'a>(
     mut settled: Settled<'a>,
     verdict: &mut Verdict<'a>,
 ) {
-    let repairs = settled.take_repairs(&request.object.metadata);
+    let repairs = settled.take_repairs(request.object.metadata());
     let repair_mood = match settings.max_action {
         Action::Mutate if settled.is_admitted() => Mood::Repaired,
         Action::Deny => Mood::Denies,
@@ -136,7 +136,7 @@ fn conclude<'a>(
         remark,
         subject: subject.clone(),
         namespace: &request.namespace,
-        providers: settings.providers.0,
+        providers: settings.providers(),
     }));
     if repair_mood == Mood::Repaired {
         verdict.metadata = settled.metadata;

@@ -58,11 +58,11 @@ fn write<'a>(record: &Metadata) -> Option<Text<'a>> {
 /// The stored record, less the keys that someone has changed since.
 fn stored_record<'a>(guard: &Guard<'_, 'a>, record_key: &str) -> Vec<(Field, Text<'a>, Text<'a>)> {
     let Some(stored) = &guard.case.request.stored else { return Vec::new() };
-    let record = read(stored.metadata.annotations.get(record_key), &guard.case.meter);
+    let record = read(stored.metadata().annotations.get(record_key), &guard.case.meter);
     let entries =
         Field::ALL.into_iter().flat_map(|field| record[field].iter().map(move |entry| (field, entry)));
     entries
-        .filter(|(field, Entry { key, value, .. })| stored.metadata[*field].get(key) == Some(value))
+        .filter(|(field, Entry { key, value, .. })| stored.metadata()[*field].get(key) == Some(value))
         .map(|(field, entry)| (field, entry.key.clone(), entry.value.clone()))
         .collect()
 }
@@ -106,12 +106,12 @@ fn moves<'a>(guard: &Guard<'_, 'a>, record_key: &str) -> Vec<Move<'a>> {
     let is_others_record = |key: &str| {
         key != record_key && key.strip_prefix(OWN_PREFIX).is_some_and(|name| name.starts_with(RECORD_NAME))
     };
-    let others = stored.metadata.annotations.iter().filter(|entry| is_others_record(entry.key));
+    let others = stored.metadata().annotations.iter().filter(|entry| is_others_record(entry.key));
     let others: Vec<_> = others.map(|entry| read(Some(entry.value), meter)).collect();
 
     let as_move = |(field, key, from): (Field, Text<'a>, Text<'a>)| {
         let other = field.other_spelling(&key);
-        let has_other = other.is_some_and(|other| stored.metadata[field].get(other).is_some());
+        let has_other = other.is_some_and(|other| stored.metadata()[field].get(other).is_some());
         let (to, with) = match guard.plan.decision(field, &key, meter) {
             Some(decision) if decision.by.rule.action != Action::Mutate => return None,
             Some(decision) => match decision.verb {
@@ -185,12 +185,12 @@ pub(super) fn update<'a>(guard: &Guard<'_, 'a>, settled: &mut Settled<'a>) {
             record[field].write(&key, Some(value), meter);
         }
     }
-    let submitted = read(request.object.metadata.annotations.get(&record_key), meter);
+    let submitted = read(request.object.metadata().annotations.get(&record_key), meter);
     for field in Field::ALL {
         let result = &settled.metadata[field];
         let written = settled.reasons[field].iter().filter(|(key, (reason, _))| {
             !matches!(reason.problem, Problem::Restore(_))
-                && result.get(key) != request.object.metadata[field].get(key)
+                && result.get(key) != request.object.metadata()[field].get(key)
         });
         let claimed = submitted[field].iter().filter(|entry| result.get(entry.key) == Some(entry.value));
         for key in written.map(|(key, _)| key).chain(claimed.map(|entry| entry.key)) {

@@ -32,7 +32,7 @@ pub(super) fn find<'a>(
         search.sets(by, verbs);
         search.absences(by, verbs);
         search.denials(by, verbs);
-        if !verbs.values.0.is_empty() {
+        if !verbs.values.is_empty() {
             search.values(by, verbs, &respelt);
         }
     }
@@ -158,7 +158,7 @@ impl<'a> Search<'_, '_, 'a> {
 
     fn values(&mut self, by: Applied<'a>, verbs: &'a Verbs<'a>, respelt: &[Entry<'_, 'a>]) {
         let (entries, Case { request, meter, regexes, .. }) = (self.entries, self.case);
-        for (pattern, constraint) in &verbs.values.0 {
+        for (pattern, constraint) in verbs.values.iter() {
             let only_by_other_spelling = respelt.iter().copied().filter(|entry| {
                 let reaches = |key| pattern.reaches(key, entry.known, ReachControllers, meter);
                 let other = entry.known.and_then(|known| known.spellings).map(|both| both.other(entry.key));

@@ -123,7 +123,7 @@ fn put_back<'a>(
     for key in
         [finding.key.clone()].into_iter().chain(finding.field.other_spelling(&finding.key).map(Text::from))
     {
-        let value = stored.metadata[finding.field].get(&key).cloned();
+        let value = stored.metadata()[finding.field].get(&key).cloned();
         let reason = Finding::new(finding.source, finding.field, key, None, Problem::Restore(value.clone()));
         changed |= settled.write(value, reason, lock, &guard.case.meter);
     }

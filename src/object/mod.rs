@@ -12,7 +12,7 @@ use service_annotations_catalog::is_load_balancer_finalizer;
 pub use document::{Document, Patched};
 pub use spec::Spec;
 
-use crate::entries::{Entries, Field, Metadata};
+use crate::entries::Metadata;
 use crate::json::{any_item, parse};
 use crate::meter::Meter;
 use crate::text::Text;
@@ -26,7 +26,7 @@ pub struct Object<'a> {
     /// Or else its `generateName`.
     pub(crate) name: Text<'a>,
     pub(crate) namespace: Text<'a>,
-    pub(crate) metadata: Metadata<'a>,
+
     pub(crate) finalizers: Finalizers,
     pub(crate) is_being_deleted: bool,
     /// Only a core Service has one.
@@ -58,18 +58,10 @@ impl<'a> Object<'a> {
         Self::read(serde_json::from_str(json).or(Err(Unreadable("the object")))?, None)
     }
 
-    /// Most updates leave most parts alone, so what is the same in `like` is not read again.
+    /// Most updates leave the spec alone, so one that is the same in `like` is not read again.
     pub(crate) fn read(document: Document<'a>, like: Option<&Self>) -> Result<Self, Unreadable> {
         let text = |raw, part| parse::<Text>(raw).or(Err(Unreadable(part)));
-        let in_metadata = |name| document.metadata.get(name);
-        let entries = |field: Field, part| {
-            let raw = in_metadata(field.name());
-            match like.filter(|like| same(like.document.metadata.get(field.name()), raw)) {
-                Some(like) => Ok(like.metadata[field].clone()),
-                None => parse(raw).map(Entries::new).or(Err(Unreadable(part))),
-            }
-        };
-
+        let in_metadata = |name| document.in_metadata.get(name);
         let kind = qualified_kind(
             &text(document.members.get("apiVersion"), "apiVersion")?,
             text(document.members.get("kind"), "kind")?,
@@ -100,10 +92,6 @@ impl<'a> Object<'a> {
             kind,
             name,
             namespace: text(in_metadata("namespace"), "metadata.namespace")?,
-            metadata: Metadata {
-                annotations: entries(Field::Annotations, "metadata.annotations")?,
-                labels: entries(Field::Labels, "metadata.labels")?,
-            },
             finalizers,
             is_being_deleted: !text(in_metadata("deletionTimestamp"), "metadata.deletionTimestamp")?
                 .is_empty(),
@@ -112,8 +100,12 @@ impl<'a> Object<'a> {
         })
     }
 
+    pub(crate) fn metadata(&self) -> &Metadata<'a> {
+        &self.document.metadata
+    }
+
     pub(crate) fn has_owner(&self, test: &dyn Fn(&str) -> bool, meter: &Meter) -> bool {
-        let owners = paid_for(self.document.metadata.get("ownerReferences"), meter);
+        let owners = paid_for(self.document.in_metadata.get("ownerReferences"), meter);
         any_item(owners, &mut |owner: Owner| owner.kind.is_some_and(|kind| test(&kind))).unwrap_or(false)
     }
 }

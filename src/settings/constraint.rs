@@ -34,18 +34,16 @@ record! {
 pub struct Cidr(pub IpNet);
 
 impl<'a> Setting<'a> for Cidr {
-    const EXPECTED: &'static str = "a CIDR such as 10.0.0.0/8";
-
-    fn from_text(text: Text<'a>, at: &At) -> Self {
-        Self(text.parse().unwrap_or_else(|_| {
-            at.report(format_args!("must be {}, not {}", Self::EXPECTED, Shown::quoted(&text)));
-            IpNet::default()
-        }))
+    fn expected(&self) -> &'static str {
+        "a CIDR such as 10.0.0.0/8"
     }
 
-    #[cfg(test)]
-    fn schema() -> serde_json::Value {
-        Text::schema()
+    fn take_text(&mut self, text: Text<'a>, at: &At) -> bool {
+        match text.parse() {
+            Ok(range) => self.0 = range,
+            Err(_) => at.report(format_args!("must be {}, not {}", self.expected(), Shown::quoted(&text))),
+        }
+        true
     }
 }
 

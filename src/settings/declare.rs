@@ -19,29 +19,40 @@ macro_rules! record {
         }
 
         impl<'a> $crate::settings::read::Setting<'a> for $name $(<$life>)? {
-            const EXPECTED: &'static str = "a map";
-
-            fn from_map<A: serde::de::MapAccess<'a>>(
-                mut map: A,
-                at: &$crate::settings::read::At,
-            ) -> Result<Self, A::Error> {
-                let mut record = Self::default();
-                while let Some(key) = map.next_key::<$crate::text::Text>()? {
-                    let at = at.key(&key);
-                    match &*key {
-                        $($key => record.$field = map.next_value_seed($crate::settings::read::Reader::optional(at))?,)+
-                        _ => {
-                            map.next_value::<serde::de::IgnoredAny>()?;
-                            $crate::settings::hint::unknown_field(&key, Self::FIELDS, &at);
-                        }
-                    }
-                }
-                Ok(record)
+            fn expected(&self) -> &'static str {
+                "a map"
             }
 
-            #[cfg(test)]
+            fn shape(&self) -> $crate::settings::read::Shape {
+                $crate::settings::read::Shape::Record
+            }
+
+            fn member(
+                &mut self,
+                key: &$crate::text::Text<'a>,
+                at: &$crate::settings::read::At,
+            ) -> Option<&mut dyn $crate::settings::read::Slot<'a>> {
+                match &**key {
+                    $($key => Some(&mut self.$field),)+
+                    _ => {
+                        $crate::settings::hint::unknown_field(key, Self::FIELDS, at);
+                        None
+                    }
+                }
+            }
+        }
+
+        impl<'a> $crate::settings::read::Slot<'a> for Box<$name $(<$life>)?> {
+            fn present(&mut self) -> &mut dyn $crate::settings::read::Setting<'a> {
+                &mut **self
+            }
+        }
+
+        #[cfg(test)]
+        impl $(<$life>)? $crate::settings::schema::Schema for $name $(<$life>)? {
             fn schema() -> serde_json::Value {
-                $crate::settings::schema::record(vec![$(($key, concat!($($field_doc),+), <$type>::schema())),+])
+                use $crate::settings::schema::{Schema, record};
+                record(vec![$(($key, concat!($($field_doc),+), <$type as Schema>::schema())),+])
             }
         }
     };
@@ -62,19 +73,21 @@ macro_rules! choice {
         }
 
         impl<'a> $crate::settings::read::Setting<'a> for $name {
-            const EXPECTED: &'static str = "a word";
-
-            fn from_text(text: $crate::text::Text<'a>, at: &$crate::settings::read::At) -> Self {
-                match &*text {
-                    $($word => Self::$variant,)+
-                    _ => {
-                        $crate::settings::hint::unknown("value", &text, &|| Self::WORDS.to_vec(), at);
-                        Self::default()
-                    }
-                }
+            fn expected(&self) -> &'static str {
+                "a word"
             }
 
-            #[cfg(test)]
+            fn take_text(&mut self, text: $crate::text::Text<'a>, at: &$crate::settings::read::At) -> bool {
+                match &*text {
+                    $($word => *self = Self::$variant,)+
+                    _ => $crate::settings::hint::unknown("value", &text, &|| Self::WORDS.to_vec(), at),
+                }
+                true
+            }
+        }
+
+        #[cfg(test)]
+        impl $crate::settings::schema::Schema for $name {
             fn schema() -> serde_json::Value {
                 serde_json::json!({"type": "string", "enum": Self::WORDS})
             }

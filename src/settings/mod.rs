@@ -4,6 +4,7 @@ mod constraint;
 mod declare;
 mod error;
 mod hint;
+mod plain;
 mod read;
 mod role;
 mod rule;
@@ -15,13 +16,14 @@ mod validate;
 
 use std::cell::RefCell;
 
-use serde::de::{Deserialize, DeserializeSeed, Deserializer, SeqAccess};
+use serde::de::{Deserialize, DeserializeSeed, Deserializer};
 use service_annotations_catalog::{self as catalog, Providers};
 
 pub use constraint::{Breach, Constraint, Regexes};
 use declare::{choice, record};
 pub use error::{SettingsError, SettingsErrors, Step};
-use read::{At, Map, Reader, Setting};
+use plain::Map;
+use read::{At, Reader, Setting};
 pub use role::{Role, Selector};
 pub use rule::{Rule, Unlisted, Verbs};
 
@@ -38,11 +40,11 @@ record! {
     /// The policy's settings, borrowed from their JSON. The default has no rules, and only warns.
     pub struct Settings<'a> {
         /// Named roles, beside LoadBalancer, NodePort, ClusterIP, Headless and ExternalName.
-        "roles" => roles: Map<'a, Box<Role<'a>>>,
+        "roles" => roles: Map<Text<'a>, Box<Role<'a>>>,
         /// The rules, in order. For each key, the last one that sets, defaults or strips it decides.
         "rules" => rules: Vec<Rule<'a>>,
         /// The controllers whose annotations the checks know. Default: all.
-        "providers" => providers: Listed,
+        "providers" => listed: Option<Vec<Listed>>,
         /// What each built-in check does. Default: warn.
         "checks" => checks: Checks,
         /// A ceiling on every action. Default: mutate.
@@ -141,14 +143,9 @@ impl Checks {
     }
 }
 
-#[derive(Debug)]
-pub struct Listed(pub Providers);
-
-impl Default for Listed {
-    fn default() -> Self {
-        Self(Providers::ALL)
-    }
-}
+/// An item of `providers`, as a set of one.
+#[derive(Debug, Default)]
+pub struct Listed(Providers);
 
 impl Listed {
     fn names() -> Vec<&'static str> {
@@ -157,22 +154,16 @@ impl Listed {
 }
 
 impl<'a> Setting<'a> for Listed {
-    const EXPECTED: &'static str = "a list";
-
-    fn from_list<A: SeqAccess<'a>>(items: A, at: &At) -> Result<Self, A::Error> {
-        let mut listed = Providers::NONE;
-        for (index, name) in Vec::<Text>::from_list(items, at)?.iter().enumerate() {
-            match listed.with(name) {
-                Some(more) => listed = more,
-                None => hint::unknown("provider", name, &Self::names, &at.index(index)),
-            }
-        }
-        Ok(Self(listed))
+    fn expected(&self) -> &'static str {
+        "a provider's name"
     }
 
-    #[cfg(test)]
-    fn schema() -> serde_json::Value {
-        serde_json::json!({"type": "array", "items": {"type": "string", "enum": Self::names()}})
+    fn take_text(&mut self, name: Text<'a>, at: &At) -> bool {
+        match Providers::named(&name) {
+            Some(provider) => self.0 = provider,
+            None => hint::unknown("provider", &name, &Self::names, at),
+        }
+        true
     }
 }
 
@@ -207,6 +198,12 @@ impl<'a> Settings<'a> {
                     .any(|rule| Field::ALL.into_iter().filter_map(|field| rule.verbs(field)).any(repairs)))
     }
 
+    pub(crate) fn providers(&self) -> Providers {
+        self.listed
+            .as_ref()
+            .map_or(Providers::ALL, |listed| listed.iter().fold(Providers::default(), |all, it| all | it.0))
+    }
+
     /// Whether some role's selector looks at this key.
     pub(crate) fn selects_on(&self, field: Field, key: &str, meter: &Meter) -> bool {
         let mut selected = self.roles.iter().flat_map(|(_, role)| role.selected_keys(field));
@@ -234,7 +231,9 @@ impl<'a> Unchecked<'a> {
 impl<'de: 'a, 'a> Deserialize<'de> for Unchecked<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let errors = RefCell::default();
-        let settings: Settings<'de> = Reader::optional(At::root(&errors)).deserialize(deserializer)?;
+        let mut settings = Settings::default();
+        Reader { slot: &mut settings, at: At::root(&errors), null_is_absent: true }
+            .deserialize(deserializer)?;
         Ok(Self { settings, errors: errors.into_inner() })
     }
 }

@@ -2,14 +2,10 @@
 
 use std::cell::RefCell;
 use std::fmt;
-use std::marker::PhantomData;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
-#[cfg(test)]
-use serde_json::{Value, json};
 
 use super::error::{SettingsErrors, Step};
-use crate::pattern::Pattern;
 use crate::text::Text;
 
 /// A place in the settings. It lives on the stack, and becomes a path only if there is an error.
@@ -55,283 +51,183 @@ impl<'p> At<'p> {
     }
 }
 
-/// A type in the settings. It implements the forms that it can take; any other is reported.
-pub trait Setting<'a>: Default {
+/// Where a setting goes. An optional one comes into being only when it has a value.
+pub trait Slot<'a> {
+    fn present(&mut self) -> &mut dyn Setting<'a>;
+}
+
+impl<'a, T: Setting<'a>> Slot<'a> for T {
+    fn present(&mut self) -> &mut dyn Setting<'a> {
+        self
+    }
+}
+
+impl<'a, T: Slot<'a> + Default> Slot<'a> for Option<T> {
+    fn present(&mut self) -> &mut dyn Setting<'a> {
+        self.get_or_insert_default().present()
+    }
+}
+
+/// A type in the settings, which is filled in place. It takes the forms that it can; the reader
+/// reports any other. As trait objects, all types share one copy of the JSON parser.
+pub trait Setting<'a> {
     /// Completes "must be ...".
-    const EXPECTED: &'static str;
-    /// A boolean or number here is text that lacks its quotes.
-    const IS_TEXT: bool = false;
+    fn expected(&self) -> &'static str;
 
-    fn from_text(_: Text<'a>, at: &At) -> Self {
-        mismatch("text", at)
+    fn take_text(&mut self, _: Text<'a>, _: &At) -> bool {
+        false
     }
 
-    fn from_number(_: f64, at: &At) -> Self {
-        unquoted("a number", at)
+    fn take_number(&mut self, _: f64, _: &At) -> bool {
+        false
     }
 
-    fn from_bool(_: bool, at: &At) -> Self {
-        unquoted("a boolean", at)
+    fn take_bool(&mut self, _: bool) -> bool {
+        false
     }
 
-    fn from_null(at: &At) -> Self {
-        mismatch("null", at)
+    /// Room for one more item of a list.
+    fn item(&mut self) -> Option<&mut dyn Slot<'a>> {
+        None
     }
 
-    fn from_list<A: SeqAccess<'a>>(items: A, at: &At) -> Result<Self, A::Error> {
-        IgnoredAny.visit_seq(items).map(|_| mismatch("a list", at))
+    /// Room for a member of a map. A map that has none for this key says so itself.
+    fn member(&mut self, _: &Text<'a>, _: &At) -> Option<&mut dyn Slot<'a>> {
+        None
     }
 
-    fn from_map<A: MapAccess<'a>>(map: A, at: &At) -> Result<Self, A::Error> {
-        IgnoredAny.visit_map(map).map(|_| mismatch("a map", at))
+    fn shape(&self) -> Shape {
+        Shape::Scalar
     }
 
-    #[cfg(test)]
-    fn schema() -> Value;
+    /// Called after a map's last member.
+    fn finish(&mut self, _: &At) {}
 }
 
-fn mismatch<'a, T: Setting<'a>>(found: &str, at: &At) -> T {
-    at.report(format_args!("must be {}, not {found}", T::EXPECTED));
-    T::default()
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shape {
+    Scalar,
+    List,
+    /// A map with fixed fields, where null means the same as absent. Elsewhere null is something left unfinished.
+    Record,
+    Map,
 }
 
-fn unquoted<'a, T: Setting<'a>>(found: &str, at: &At) -> T {
-    let fix = if T::IS_TEXT { "; quote it" } else { "" };
-    at.report(format_args!("must be {}, not {found}{fix}", T::EXPECTED));
-    T::default()
+pub const TEXT: &str = "text";
+
+/// Fills a setting from serde.
+pub struct Reader<'r, 'a> {
+    pub slot: &'r mut dyn Slot<'a>,
+    pub at: At<'r>,
+    pub null_is_absent: bool,
 }
 
-/// Reads a `T` with serde.
-pub struct Reader<'p, T> {
-    at: At<'p>,
-    null_is_absent: bool,
-    target: PhantomData<T>,
-}
-
-impl<'p, T> Reader<'p, T> {
-    /// For a named field, where null means the same as absent.
-    pub fn optional(at: At<'p>) -> Self {
-        Self { at, null_is_absent: true, target: PhantomData }
+impl<'a> Reader<'_, 'a> {
+    fn scalar<E>(
+        self,
+        found: &str,
+        take: &mut dyn FnMut(&mut dyn Setting<'a>, &At) -> bool,
+    ) -> Result<(), E> {
+        let target = self.slot.present();
+        if !take(target, &self.at) {
+            let lacks_quotes = target.expected() == TEXT && found != "null";
+            mismatch(target, found, if lacks_quotes { "; quote it" } else { "" }, &self.at);
+        }
+        Ok(())
     }
-
-    /// For an item of a list or a value of a map, where null is something left unfinished.
-    fn required(at: At<'p>) -> Self {
-        Self { at, null_is_absent: false, target: PhantomData }
-    }
 }
 
-impl<'a, T: Setting<'a>> DeserializeSeed<'a> for Reader<'_, T> {
-    type Value = T;
+fn mismatch(target: &dyn Setting, found: &str, fix: &str, at: &At) {
+    at.report(format_args!("must be {}, not {found}{fix}", target.expected()));
+}
 
-    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<T, D::Error> {
+impl<'de: 'a, 'a> DeserializeSeed<'de> for Reader<'_, 'a> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
         deserializer.deserialize_any(self)
     }
 }
 
-impl<'a, T: Setting<'a>> Visitor<'a> for Reader<'_, T> {
-    type Value = T;
+impl<'de: 'a, 'a> Visitor<'de> for Reader<'_, 'a> {
+    type Value = ();
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(T::EXPECTED)
+        out.write_str("any value")
     }
 
-    fn visit_unit<E: Error>(self) -> Result<T, E> {
-        Ok(if self.null_is_absent { T::default() } else { T::from_null(&self.at) })
+    fn visit_unit<E: Error>(self) -> Result<(), E> {
+        if self.null_is_absent { Ok(()) } else { self.scalar("null", &mut |_, _| false) }
     }
 
-    fn visit_bool<E: Error>(self, value: bool) -> Result<T, E> {
-        Ok(T::from_bool(value, &self.at))
+    fn visit_bool<E: Error>(self, value: bool) -> Result<(), E> {
+        self.scalar("a boolean", &mut |target, _| target.take_bool(value))
     }
 
-    fn visit_i64<E: Error>(self, number: i64) -> Result<T, E> {
+    fn visit_i64<E: Error>(self, number: i64) -> Result<(), E> {
         self.visit_f64(number as f64)
     }
 
-    fn visit_u64<E: Error>(self, number: u64) -> Result<T, E> {
+    fn visit_u64<E: Error>(self, number: u64) -> Result<(), E> {
         self.visit_f64(number as f64)
     }
 
-    fn visit_f64<E: Error>(self, number: f64) -> Result<T, E> {
-        Ok(T::from_number(number, &self.at))
+    fn visit_f64<E: Error>(self, number: f64) -> Result<(), E> {
+        self.scalar("a number", &mut |target, at| target.take_number(number, at))
     }
 
-    fn visit_borrowed_str<E: Error>(self, text: &'a str) -> Result<T, E> {
-        Ok(T::from_text(text.into(), &self.at))
+    fn visit_borrowed_str<E: Error>(self, text: &'de str) -> Result<(), E> {
+        self.scalar(TEXT, &mut |target, at| target.take_text(text.into(), at))
     }
 
-    fn visit_str<E: Error>(self, text: &str) -> Result<T, E> {
-        Ok(T::from_text(Text::owned(text), &self.at))
+    fn visit_str<E: Error>(self, text: &str) -> Result<(), E> {
+        self.scalar(TEXT, &mut |target, at| target.take_text(Text::owned(text), at))
     }
 
-    fn visit_seq<A: SeqAccess<'a>>(self, items: A) -> Result<T, A::Error> {
-        T::from_list(items, &self.at)
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        let list = self.slot.present();
+        if list.shape() != Shape::List {
+            return IgnoredAny.visit_seq(items).map(|_| mismatch(list, "a list", "", &self.at));
+        }
+        let mut index = 0;
+        while items.next_element_seed(Item { list, at: self.at.index(index) })?.is_some() {
+            index += 1;
+        }
+        Ok(())
     }
 
-    fn visit_map<A: MapAccess<'a>>(self, map: A) -> Result<T, A::Error> {
-        T::from_map(map, &self.at)
-    }
-}
-
-/// Implements [`Setting`] for a wrapper by passing every form on to the type inside.
-macro_rules! wrapper {
-    ($wrapper:ident, $wrap:expr) => {
-        impl<'a, T: Setting<'a>> Setting<'a> for $wrapper<T> {
-            const EXPECTED: &'static str = T::EXPECTED;
-
-            fn from_text(text: Text<'a>, at: &At) -> Self {
-                $wrap(T::from_text(text, at))
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
+        let map = self.slot.present();
+        let null_is_absent = match map.shape() {
+            Shape::Record => true,
+            Shape::Map => false,
+            Shape::Scalar | Shape::List => {
+                return IgnoredAny.visit_map(members).map(|_| mismatch(map, "a map", "", &self.at));
             }
-
-            fn from_number(number: f64, at: &At) -> Self {
-                $wrap(T::from_number(number, at))
-            }
-
-            fn from_bool(value: bool, at: &At) -> Self {
-                $wrap(T::from_bool(value, at))
-            }
-
-            fn from_list<A: SeqAccess<'a>>(items: A, at: &At) -> Result<Self, A::Error> {
-                T::from_list(items, at).map($wrap)
-            }
-
-            fn from_map<A: MapAccess<'a>>(map: A, at: &At) -> Result<Self, A::Error> {
-                T::from_map(map, at).map($wrap)
-            }
-
-            #[cfg(test)]
-            fn schema() -> Value {
-                T::schema()
+        };
+        while let Some(key) = members.next_key::<Text>()? {
+            let at = self.at.key(&key);
+            match map.member(&key, &at) {
+                Some(slot) => members.next_value_seed(Reader { slot, at, null_is_absent })?,
+                None => drop(members.next_value::<IgnoredAny>()?),
             }
         }
-    };
-}
-
-wrapper!(Option, Some);
-wrapper!(Box, Box::new);
-
-impl<'a> Setting<'a> for Text<'a> {
-    const EXPECTED: &'static str = "text";
-    const IS_TEXT: bool = true;
-
-    fn from_text(text: Text<'a>, _: &At) -> Self {
-        text
-    }
-
-    #[cfg(test)]
-    fn schema() -> Value {
-        json!({"type": "string"})
+        map.finish(&self.at);
+        Ok(())
     }
 }
 
-impl<'a> Setting<'a> for Pattern<'a> {
-    const EXPECTED: &'static str = "text";
-    const IS_TEXT: bool = true;
-
-    fn from_text(text: Text<'a>, _: &At) -> Self {
-        Self::new(text)
-    }
-
-    #[cfg(test)]
-    fn schema() -> Value {
-        Text::schema()
-    }
+/// Adds an item to a list, once it is known that there is one.
+struct Item<'r, 'a> {
+    list: &'r mut dyn Setting<'a>,
+    at: At<'r>,
 }
 
-impl Setting<'_> for bool {
-    const EXPECTED: &'static str = "true or false, without quotes";
+impl<'de: 'a, 'a> DeserializeSeed<'de> for Item<'_, 'a> {
+    type Value = ();
 
-    fn from_bool(value: bool, _: &At) -> Self {
-        value
-    }
-
-    #[cfg(test)]
-    fn schema() -> Value {
-        json!({"type": "boolean"})
-    }
-}
-
-impl Setting<'_> for f64 {
-    const EXPECTED: &'static str = "a number, without quotes";
-
-    fn from_number(number: f64, _: &At) -> Self {
-        number
-    }
-
-    #[cfg(test)]
-    fn schema() -> Value {
-        json!({"type": "number"})
-    }
-}
-
-impl<'a, T: Setting<'a>> Setting<'a> for Vec<T> {
-    const EXPECTED: &'static str = "a list";
-
-    fn from_list<A: SeqAccess<'a>>(mut items: A, at: &At) -> Result<Self, A::Error> {
-        let mut list = Self::new();
-        while let Some(item) = items.next_element_seed(Reader::required(at.index(list.len())))? {
-            list.push(item);
-        }
-        Ok(list)
-    }
-
-    #[cfg(test)]
-    fn schema() -> Value {
-        json!({"type": "array", "items": T::schema()})
-    }
-}
-
-/// A map whose keys the user chooses, sorted by key.
-#[derive(Debug)]
-pub struct Map<'a, T>(Vec<(Text<'a>, T)>);
-
-impl<T> Default for Map<'_, T> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<'a, T> Map<'a, T> {
-    pub fn position(&self, key: &str) -> Option<usize> {
-        self.0.binary_search_by(|(other, _)| other.cmp(&key.into())).ok()
-    }
-
-    pub fn into_members(self) -> Vec<(Text<'a>, T)> {
-        self.0
-    }
-
-    pub fn get(&self, key: &str) -> Option<&T> {
-        self.0.get(self.position(key)?).map(|(_, value)| value)
-    }
-}
-
-impl<'a, T> std::ops::Deref for Map<'a, T> {
-    type Target = [(Text<'a>, T)];
-
-    fn deref(&self) -> &Self::Target {
-        &self.0
-    }
-}
-
-impl<'a, T: Setting<'a>> Setting<'a> for Map<'a, T> {
-    const EXPECTED: &'static str = "a map";
-
-    fn from_map<A: MapAccess<'a>>(mut map: A, at: &At) -> Result<Self, A::Error> {
-        let mut members = Vec::new();
-        while let Some(key) = map.next_key::<Text>()? {
-            let value = map.next_value_seed(Reader::required(at.key(&key)))?;
-            members.push((key, value));
-        }
-        if !members.is_sorted_by(|(a, _), (b, _)| a < b) {
-            members.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
-            for [(key, _), _] in members.array_windows().filter(|[(a, _), (b, _)]| a == b) {
-                at.key(key).report(format_args!("appears twice"));
-            }
-        }
-        Ok(Self(members))
-    }
-
-    #[cfg(test)]
-    fn schema() -> Value {
-        json!({"type": "object", "additionalProperties": T::schema()})
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        let slot = self.list.item().ok_or_else(|| D::Error::custom("not a list"))?;
+        Reader { slot, at: self.at, null_is_absent: false }.deserialize(deserializer)
     }
 }

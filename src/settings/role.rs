@@ -4,7 +4,8 @@ use service_annotations_catalog::ServiceRole;
 
 use super::declare::{choice, record};
 use super::hint;
-use super::read::{At, Map, Setting};
+use super::plain::Map;
+use super::read::{At, Setting};
 use crate::entries::{Entries, Field};
 use crate::meter::Meter;
 use crate::object::Object;
@@ -39,7 +40,7 @@ record! {
 record! {
     pub struct Selector<'a> {
         /// Keys that must have these values.
-        "matchLabels" => match_labels: Map<'a, Text<'a>>,
+        "matchLabels" => match_labels: Map<Text<'a>, Text<'a>>,
         /// Requirements that must all hold.
         "matchExpressions" => match_expressions: Option<Vec<Requirement<'a>>>,
     }
@@ -65,19 +66,16 @@ choice! {
 pub struct Type(pub Option<ServiceRole>);
 
 impl<'a> Setting<'a> for Type {
-    const EXPECTED: &'static str = "a built-in role";
-
-    fn from_text(name: Text<'a>, at: &At) -> Self {
-        let role = ServiceRole::named(&name);
-        if role.is_none() {
-            hint::unknown("type", &name, &|| ServiceRole::ALL.map(ServiceRole::name).to_vec(), at);
-        }
-        Self(role)
+    fn expected(&self) -> &'static str {
+        "a built-in role"
     }
 
-    #[cfg(test)]
-    fn schema() -> serde_json::Value {
-        serde_json::json!({"type": "string", "enum": ServiceRole::ALL.map(ServiceRole::name)})
+    fn take_text(&mut self, name: Text<'a>, at: &At) -> bool {
+        self.0 = ServiceRole::named(&name);
+        if self.0.is_none() {
+            hint::unknown("type", &name, &|| ServiceRole::ALL.map(ServiceRole::name).to_vec(), at);
+        }
+        true
     }
 }
 
@@ -89,25 +87,24 @@ pub struct Port<'a> {
 }
 
 impl<'a> Setting<'a> for Port<'a> {
-    const EXPECTED: &'static str = "a port's name or number";
-
-    fn from_text(text: Text<'a>, at: &At) -> Self {
-        match text.parse::<i64>() {
-            Ok(number) => Self::from_number(number as f64, at),
-            Err(_) => Self { name: Some(text), number: None },
-        }
+    fn expected(&self) -> &'static str {
+        "a port's name or number"
     }
 
-    fn from_number(number: f64, at: &At) -> Self {
+    fn take_text(&mut self, text: Text<'a>, at: &At) -> bool {
+        match text.parse::<i64>() {
+            Ok(number) => return self.take_number(number as f64, at),
+            Err(_) => self.name = Some(text),
+        }
+        true
+    }
+
+    fn take_number(&mut self, number: f64, at: &At) -> bool {
         if number.fract() != 0.0 || !(1.0..=65_535.0).contains(&number) {
             at.report(format_args!("must be a whole number from 1 to 65535"));
         }
-        Self { name: None, number: Some(number as i64) }
-    }
-
-    #[cfg(test)]
-    fn schema() -> serde_json::Value {
-        serde_json::json!({"type": ["string", "integer"], "minimum": 1, "maximum": 65535})
+        self.number = Some(number as i64);
+        true
     }
 }
 
@@ -123,7 +120,7 @@ impl<'a> Role<'a> {
             patterns.as_ref().is_none_or(|patterns| any_matches(patterns, text, meter))
         };
         let selected =
-            |field| self.selector(field).is_none_or(|it| it.selects(&object.metadata[field], meter));
+            |field| self.selector(field).is_none_or(|it| it.selects(&object.metadata()[field], meter));
         let spec = object.spec.as_ref();
 
         self.kinds.as_ref().map_or(spec.is_some(), |kinds| any_matches(kinds, &object.kind, meter))

@@ -1,10 +1,9 @@
 //! Rules and their verbs.
 
-use serde::de::MapAccess;
 use service_annotations_catalog::Key;
 
 use super::declare::{choice, record};
-use super::read::{At, Map, Setting};
+use super::plain::Map;
 use super::{Action, Check, Constraint, Existing};
 use crate::entries::Field;
 use crate::meter::Meter;
@@ -37,9 +36,9 @@ record! {
 record! {
     pub struct Verbs<'a> {
         /// Keys that have these values.
-        "set" => set: Map<'a, Text<'a>>,
+        "set" => set: Map<Text<'a>, Text<'a>>,
         /// Keys that are added when absent.
-        "default" => default: Map<'a, Text<'a>>,
+        "default" => default: Map<Text<'a>, Text<'a>>,
         /// Patterns of keys that are removed.
         "strip" => strip: Vec<Pattern<'a>>,
         /// Patterns of keys that may appear. Others are unlisted.
@@ -51,7 +50,7 @@ record! {
         /// Keys that must be present.
         "require" => require: Vec<Text<'a>>,
         /// Constraints on values, by pattern of key.
-        "values" => values: Values<'a>,
+        "values" => values: Map<Pattern<'a>, Box<Constraint<'a>>>,
         /// Patterns of keys that an update may not add, change or remove.
         "immutable" => immutable: Vec<Pattern<'a>>,
     }
@@ -59,23 +58,6 @@ record! {
 
 choice! {
     pub enum Unlisted { #[default] "deny" => Deny, "strip" => Strip, }
-}
-
-#[derive(Debug, Default)]
-pub struct Values<'a>(pub Vec<(Pattern<'a>, Box<Constraint<'a>>)>);
-
-impl<'a> Setting<'a> for Values<'a> {
-    const EXPECTED: &'static str = "a map";
-
-    fn from_map<A: MapAccess<'a>>(map: A, at: &At) -> Result<Self, A::Error> {
-        let members = Map::from_map(map, at)?.into_members().into_iter();
-        Ok(Self(members.map(|(key, constraint)| (Pattern::new(key), constraint)).collect()))
-    }
-
-    #[cfg(test)]
-    fn schema() -> serde_json::Value {
-        Map::<Constraint>::schema()
-    }
 }
 
 impl<'a> Rule<'a> {
@@ -96,7 +78,7 @@ impl<'a> Verbs<'a> {
     pub fn is_empty(&self) -> bool {
         self.allow.is_none()
             && self.wanted().next().is_none()
-            && self.values.0.is_empty()
+            && self.values.is_empty()
             && [&self.strip, &self.deny, &self.immutable].iter().all(|patterns| patterns.is_empty())
     }
 
@@ -150,7 +132,7 @@ impl<'a> Verbs<'a> {
     ) -> impl Iterator<Item = &Constraint<'a>> {
         let reaches =
             move |it: &Pattern| reaches_either(it, field, key, known, Wildcards::ReachControllers, meter);
-        self.values.0.iter().filter(move |(pattern, _)| reaches(pattern)).map(|(_, constraint)| &**constraint)
+        self.values.iter().filter(move |(pattern, _)| reaches(pattern)).map(|(_, constraint)| &**constraint)
     }
 }
 

@@ -2,7 +2,41 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Settings, read::Setting};
+use service_annotations_catalog::ServiceRole;
+
+use super::constraint::Cidr;
+use super::role::{Port, Type};
+use super::{Listed, Settings, plain};
+use crate::{pattern::Pattern, text::Text};
+
+pub trait Schema {
+    fn schema() -> Value;
+}
+
+macro_rules! schemas {
+    ($($(<$($generic:ident $(: $bound:ident)?),+>)? for $type:ty => $schema:expr,)+) => {
+        $(impl $(<$($generic $(: $bound)?),+>)? Schema for $type {
+            fn schema() -> Value {
+                $schema
+            }
+        })+
+    };
+}
+
+schemas! {
+    for Text<'_> => json!({"type": "string"}),
+    for Pattern<'_> => Text::schema(),
+    for Cidr => Text::schema(),
+    for bool => json!({"type": "boolean"}),
+    for f64 => json!({"type": "number"}),
+    for Port<'_> => json!({"type": ["string", "integer"], "minimum": 1, "maximum": 65535}),
+    for Type => json!({"type": "string", "enum": ServiceRole::ALL.map(ServiceRole::name)}),
+    for Listed => json!({"type": "string", "enum": Listed::names()}),
+    <T: Schema> for Option<T> => T::schema(),
+    <T: Schema> for Box<T> => T::schema(),
+    <T: Schema> for Vec<T> => json!({"type": "array", "items": T::schema()}),
+    <K, T: Schema> for plain::Map<K, T> => json!({"type": "object", "additionalProperties": T::schema()}),
+}
 
 pub fn record(fields: Vec<(&str, &str, Value)>) -> Value {
     let mut properties = Map::new();

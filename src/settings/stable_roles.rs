@@ -79,14 +79,14 @@ fn could_be_misplaced(settings: &Settings, scope: &Scope, field: Field, key: &st
     let Some(known) = field.catalog(key).filter(|_| settings.checks.misplaced == Repairing::Mutate) else {
         return false;
     };
-    let misplaced = |role, kind| misplacing_entry(known, role, kind, settings.providers.0).is_some();
+    let misplaced = |role, kind| misplacing_entry(known, role, kind, settings.providers()).is_some();
     // A pattern is tried as if it were a kind, and as each workload that it matches.
     let on_other_kind = |pattern: &&Pattern| {
         let workloads =
             crate::engine::WORKLOADS.into_iter().filter(|kind| glob::matches(pattern.as_str(), kind));
         workloads
             .chain([pattern.as_str()])
-            .any(|kind| misplacing_entry(known, None, kind, settings.providers.0).is_some())
+            .any(|kind| misplacing_entry(known, None, kind, settings.providers()).is_some())
     };
     scope.services.iter().any(|role| misplaced(Some(*role), "Service"))
         || scope.other_kinds.iter().any(on_other_kind)

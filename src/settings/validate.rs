@@ -198,7 +198,7 @@ impl Validator<'_> {
             at.key("unlisted")
                 .report(format_args!("needs allow beside it; allow: [] adds nothing to the list"));
         }
-        for (pattern, constraint) in &verbs.values.0 {
+        for (pattern, constraint) in verbs.values.iter() {
             let values = at.key("values");
             let at = values.key(pattern.as_str());
             refuse(pattern.as_str(), pattern_flaw(field, pattern), &at);
@@ -253,7 +253,7 @@ impl Validator<'_> {
             && !rule.skip_checks.contains(&Check::Invalid)
             && !value.names_namespace()
             && let Some(known) = field.catalog(key)
-            && let Some(entry) = refusing_entry(known, value, self.settings.providers.0, &self.meter)
+            && let Some(entry) = refusing_entry(known, value, self.settings.providers(), &self.meter)
             && let Some(expected) = entry.value
         {
             at.report(format_args!(
