@@ -2,9 +2,11 @@
 
 CARGO ?= cargo
 TARGET_DIR := $(abspath $(or $(CARGO_TARGET_DIR),target))
+WASM_FLAGS := -C target-feature=+simd128 -C link-arg=-zstack-size=262144 -C link-arg=--compress-relocations
+# Between opt-level 2, which is a tenth larger, and "s", which runs a tenth more instructions.
+WASM_FLAGS += $(addprefix -Cllvm-args=-,inline-threshold=90 inlinehint-threshold=150 unroll-threshold=0)
 # Paths of the build machine would otherwise end up in the module, and make it irreproducible.
-WASM_FLAGS := -C target-feature=+simd128 -C link-arg=-zstack-size=262144 -C link-arg=--compress-relocations $(X) \
-	--remap-path-prefix=$(or $(CARGO_HOME),$(HOME)/.cargo)=/cargo
+WASM_FLAGS += --remap-path-prefix=$(or $(CARGO_HOME),$(HOME)/.cargo)=/cargo
 
 .DEFAULT_GOAL := policy.wasm
 .PHONY: demo test generate lint wasm-target clean FORCE

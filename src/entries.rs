@@ -1,7 +1,7 @@
 //! An object's annotations and labels.
 
 use std::cell::OnceCell;
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 
 use serde::{Serialize, Serializer};
 use service_annotations_catalog::{self as catalog, Key, Spellings, glob};
@@ -167,19 +167,20 @@ impl<'a> Entries<'a> {
         pattern: &'e Pattern,
         wildcards: Wildcards,
         meter: &'e Meter,
-    ) -> impl Iterator<Item = Entry<'e, 'a>> {
+    ) -> Reached<'e, 'a> {
         let head = pattern.head();
         let first = self.search(head).unwrap_or_else(|position| position);
-        let end = if pattern.is_exact() { first + 1 } else { self.slots() };
-        meter.pay(1, 1_000);
-        (first..end)
-            .map_while(move |position| {
-                let rest = glob::after_prefix(head, &self.0.get(position)?.key)?;
-                meter.pay(1, 80 + head.len() * 2).then_some((position, rest))
-            })
-            .filter(|(_, rest)| pattern.matches_after_head(rest, meter))
-            .filter_map(|(position, _)| self.at(position))
-            .filter(move |entry| !pattern.spares(entry.key, entry.known, wildcards))
+        let has_head = |slot: &Slot| glob::after_prefix(head, &slot.key).is_some();
+        let rest = self.0.get(first..).filter(|rest| rest.first().is_some_and(has_head)).unwrap_or_default();
+        let count = if pattern.is_exact() { rest.len().min(1) } else { rest.partition_point(has_head) };
+        let affordable = meter.pay(1, 3_000 + head.len() * 40) && meter.pay(count, 70);
+        Reached {
+            entries: self,
+            positions: first..first + if affordable { count } else { 0 },
+            pattern,
+            wildcards,
+            meter,
+        }
     }
 
     /// Sets or removes a key, and says whether that changed anything.
@@ -220,6 +221,40 @@ impl<'a> Entries<'a> {
             before,
             after,
         })
+    }
+}
+
+pub struct Reached<'e, 'a> {
+    entries: &'e Entries<'a>,
+    /// Of the keys that start with the pattern's head.
+    positions: Range<usize>,
+    pattern: &'e Pattern<'e>,
+    wildcards: Wildcards,
+    meter: &'e Meter,
+}
+
+impl<'e, 'a> Reached<'e, 'a> {
+    /// The next entry, of those whose position is not flagged.
+    pub fn next_unless(&mut self, flagged: &[bool]) -> Option<Entry<'e, 'a>> {
+        let (head, tail, meter) = (self.pattern.head().len(), self.pattern.tail(), self.meter);
+        for position in self.positions.by_ref().filter(|position| flagged.get(*position) != Some(&true)) {
+            if tail.matches(self.entries.0.get(position)?.key.get(head..)?, meter)
+                && let Some(entry) = self.entries.at(position)
+                && meter.pay(1, 400)
+                && !self.pattern.spares(entry.key, entry.known, self.wildcards)
+            {
+                return Some(entry);
+            }
+        }
+        None
+    }
+}
+
+impl<'e, 'a> Iterator for Reached<'e, 'a> {
+    type Item = Entry<'e, 'a>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.next_unless(&[])
     }
 }
 

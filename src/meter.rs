@@ -6,7 +6,7 @@
 use std::cell::Cell;
 
 /// In rough WebAssembly instructions. An ordinary request needs a ten-thousandth of it.
-const BUDGET: u64 = 1_500_000_000;
+const BUDGET: u64 = 2_000_000_000;
 
 /// Once it runs out it stays so, and whatever was computed meanwhile is to be discarded.
 pub struct Meter(Cell<u64>);

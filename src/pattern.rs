@@ -10,7 +10,8 @@ use crate::{OWN_PREFIX, meter::Meter, text::Text};
 #[derive(Debug, Default)]
 pub struct Pattern<'a> {
     text: Text<'a>,
-    first_star: Option<usize>,
+    /// Where its first and last stars are.
+    stars: Option<(usize, usize)>,
 }
 
 /// Whether a verb's wildcards keep away from the keys that controllers write.
@@ -22,7 +23,10 @@ pub enum Wildcards {
 
 impl<'a> From<Text<'a>> for Pattern<'a> {
     fn from(text: Text<'a>) -> Self {
-        Self { first_star: text.find('*'), text }
+        let text = if text.len() > 1 && text.bytes().all(|byte| byte == b'*') { "*".into() } else { text };
+        let star = |byte| byte == b'*';
+        let first = text.bytes().position(star);
+        Self { stars: first.and_then(|first| Some((first, text.bytes().rposition(star)?))), text }
     }
 }
 
@@ -40,27 +44,23 @@ impl Pattern<'_> {
     }
 
     pub fn is_exact(&self) -> bool {
-        self.first_star.is_none()
+        self.stars.is_none()
     }
 
     /// What every match starts with.
     pub fn head(&self) -> &str {
-        self.first_star.and_then(|star| self.text.get(..star)).unwrap_or(&self.text)
+        self.stars.and_then(|(first, _)| self.text.get(..first)).unwrap_or(&self.text)
     }
 
     pub fn matches(&self, text: &str, meter: &Meter) -> bool {
-        meter.pay(1, 60 + self.head().len().min(text.len()) * 2)
-            && glob::after_prefix(self.head(), text).is_some_and(|rest| self.matches_after_head(rest, meter))
+        meter.pay(1, 120 + self.head().len().min(text.len()) * 3)
+            && glob::after_prefix(self.head(), text).is_some_and(|rest| self.tail().matches(rest, meter))
     }
 
-    pub fn matches_after_head(&self, rest: &str, meter: &Meter) -> bool {
-        match self.first_star.and_then(|star| self.text.get(star + 1..)) {
-            None => rest.is_empty(),
-            Some("") => true,
-            Some(tail) => {
-                meter.pay(1, 120 + tail.len() * 16 + rest.len() * 6) && glob::matches_after_star(tail, rest)
-            }
-        }
+    pub fn tail(&self) -> Tail<'_> {
+        let parts =
+            self.stars.map(|(first, last)| (self.text.get(first + 1..last), self.text.get(last + 1..)));
+        Tail(parts.map(|(middle, end)| (middle.unwrap_or_default(), end.unwrap_or_default())))
     }
 
     /// Whether a verb with this pattern acts on the key.
@@ -72,13 +72,31 @@ impl Pattern<'_> {
     pub fn spares(&self, key: &str, known: Option<&Key>, wildcards: Wildcards) -> bool {
         if self.is_exact() {
             false
-        } else if self.text.bytes().all(|byte| byte == b'*') {
+        } else if *self.text == *"*" {
             is_protected(key, known)
         } else if is_own(key) {
             !is_own(self.head())
         } else {
             wildcards == Wildcards::SpareControllers && known.is_some_and(|key| key.of_controller)
         }
+    }
+}
+
+/// What follows a pattern's head: nothing, or what is between its outer stars and after them.
+#[derive(Clone, Copy)]
+pub struct Tail<'p>(Option<(&'p str, &'p str)>);
+
+impl Tail<'_> {
+    #[inline]
+    pub fn matches(self, rest: &str, meter: &Meter) -> bool {
+        let Some((middle, end)) = self.0 else { return rest.is_empty() };
+        let Some((within, last)) = rest.len().checked_sub(end.len()).and_then(|at| rest.split_at_checked(at))
+        else {
+            return false;
+        };
+        end.as_bytes().last() == last.as_bytes().last()
+            && (end.is_empty() || (meter.pay(end.len() + 20, 4) && glob::equal(end, last)))
+            && glob::holds_in_order(middle, within, &mut |bytes| meter.pay(bytes, 14))
     }
 }
 

@@ -186,7 +186,7 @@ impl<'m, 'a> Findings<'m, 'a> {
     ) {
         if self.found.len() == MAX_FINDINGS {
             self.meter.run_out();
-        } else if self.meter.pay(1, 8_000 + key.len() * 40) {
+        } else if self.meter.pay(1, 12_000 + key.len() * 40) {
             self.found.push(Finding::new(source, field, key.clone(), value, problem));
         }
     }

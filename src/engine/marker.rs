@@ -23,7 +23,9 @@ fn keys(marker: &str) -> impl Iterator<Item = &str> {
 fn marker_to_redeem<'a>(guard: &Guard<'_, 'a>) -> Option<&'a Text<'a>> {
     let request = guard.case.request;
     let becomes_one = guard.is_load_balancer() && request.stored_role() != Some(ServiceRole::LoadBalancer);
-    becomes_one.then(|| request.object.metadata().annotations.get(MARKER))?
+    let marker = becomes_one.then(|| request.object.metadata().annotations.get(MARKER))?;
+    // One that a rule writes says nothing of what was stripped.
+    marker.filter(|_| guard.plan.last_write(FIELD, &MARKER.into()).is_none())
 }
 
 /// Denies a new LoadBalancer that lacks a key which its marker names.

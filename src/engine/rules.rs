@@ -91,19 +91,17 @@ impl<'a> Search<'_, '_, 'a> {
         let (entries, meter) = (self.entries, &self.case.meter);
         let mut stripped_later = Marks::default();
         for (by, verbs) in self.plan.verbs(self.field).rev() {
-            for entry in
-                verbs.strip.iter().flat_map(|pattern| entries.reached_by(pattern, SpareControllers, meter))
-            {
-                if stripped_later.has(&entry) || !meter.pay(1, 1_500) {
-                    continue;
-                }
-                let written_later =
-                    self.plan.last_write(self.field, entry.key).is_some_and(|it| it.by.index > by.index);
-                if !written_later && !verbs.writes(entry.key) {
-                    self.add(by, entry.key, Some(entry.value), Problem::Strip);
-                }
-                if by.rule.is_enforced() {
-                    stripped_later.add(&entry);
+            for pattern in &verbs.strip {
+                let mut reached = entries.reached_by(pattern, SpareControllers, meter);
+                while let Some(entry) = reached.next_unless(&stripped_later.0) {
+                    meter.pay(1, 4_000);
+                    let write = self.plan.last_write(self.field, entry.key);
+                    if write.is_none_or(|it| it.by.index < by.index) && !verbs.writes(entry.key) {
+                        self.add(by, entry.key, Some(entry.value), Problem::Strip);
+                    }
+                    if by.rule.is_enforced() {
+                        stripped_later.add(&entry);
+                    }
                 }
             }
         }
@@ -178,11 +176,14 @@ impl<'a> Search<'_, '_, 'a> {
     fn unlisted(&mut self) {
         let (entries, meter) = (self.entries, &self.case.meter);
         let mark_listed = |marks: &mut Marks, verbs: &Verbs| {
-            let allowed =
-                verbs.allow.iter().flatten().flat_map(|it| entries.reached_by(it, ReachControllers, meter));
-            let wanted =
-                verbs.wanted().take_while(|_| meter.pay(1, 1_000)).filter_map(|key| entries.entry(key));
-            allowed.chain(wanted).for_each(|entry| marks.add(&entry));
+            for pattern in verbs.allow.iter().flatten() {
+                let mut reached = entries.reached_by(pattern, ReachControllers, meter);
+                while let Some(entry) = reached.next_unless(&marks.0) {
+                    marks.add(&entry);
+                }
+            }
+            let wanted = verbs.wanted().take_while(|_| meter.pay(1, 3_000));
+            wanted.filter_map(|key| entries.entry(key)).for_each(|entry| marks.add(&entry));
         };
         let (plan, field) = (self.plan, self.field);
         let listed_by_all = LazyCell::new(|| {

@@ -1,0 +1,236 @@
+//! Bad and huge input. The host caps memory at 64 MiB and turns a trap into an error.
+
+use policy_host::{Reply, SettingsReply, payload, request};
+use serde_json::{Value, json};
+
+use crate::support::{object, policy, yaml};
+
+/// Unlike a time, a count is the same on every machine. `make bench` times the worst case.
+const MAX_INSTRUCTIONS: u64 = 3_500_000_000;
+const TOO_COSTLY: &str = "too costly";
+
+fn call<T: serde::de::DeserializeOwned>(operation: &str, payload: &[u8]) -> T {
+    let call = policy().call(operation, payload).unwrap();
+    println!("{operation}: {} instructions, {} KiB", call.instructions, call.memory >> 10);
+    assert!(call.instructions < MAX_INSTRUCTIONS, "{} instructions", call.instructions);
+    serde_json::from_slice(&call.reply).unwrap()
+}
+
+fn denial(payload: &[u8]) -> String {
+    let reply: Reply = call("validate", payload);
+    assert!(!reply.accepted && reply.mutated_object.is_none());
+    reply.message.unwrap()
+}
+
+fn refusal(settings: &[u8]) -> String {
+    let reply: SettingsReply = call("validate_settings", settings);
+    assert!(!reply.valid);
+    reply.message.unwrap()
+}
+
+fn judge(settings: &Value, service: &Value, stored: Option<&Value>) -> Reply {
+    assert_eq!(call::<SettingsReply>("validate_settings", settings.to_string().as_bytes()).message, None);
+    call("validate", &payload(settings, &request(service, stored)))
+}
+
+fn annotated(count: usize, entry: impl Fn(usize) -> (String, String)) -> Value {
+    let mut service = object("{}");
+    service["metadata"]["annotations"] =
+        (0..count).map(entry).map(|(key, value)| (key, json!(value))).collect();
+    service
+}
+
+fn rules(count: usize, verbs: impl Fn(usize) -> Value) -> Value {
+    json!({"rules": (0..count).map(|index| json!({"name": format!("r{index}"), "annotations": verbs(index)})).collect::<Vec<_>>()})
+}
+
+fn nested(depth: usize) -> String {
+    "[".repeat(depth) + &"]".repeat(depth)
+}
+
+#[test]
+fn an_unreadable_request_is_denied_without_being_quoted() {
+    let good = json!({"request": request(&object("annotations: {secret: secret}"), None), "settings": {"trackAs": "secret"}});
+    let whole = good.to_string().into_bytes();
+    let mut payloads = vec![
+        vec![],
+        b"null".to_vec(),
+        b"{}".to_vec(),
+        whole[..whole.len() / 2].to_vec(),
+        [&whole[..40], b"\xff", &whole[40..]].concat(),
+    ];
+    for (pointer, value) in [
+        ("/request/operation", json!(1)),
+        ("/request/operation", json!("UPDATE")),
+        ("/request/object", Value::Null),
+        ("/request/object/kind", Value::Null),
+        ("/request/object/metadata", json!("secret")),
+        ("/request/object/metadata/name", json!(["secret"])),
+        ("/request/object/metadata/annotations/secret", json!(true)),
+    ] {
+        let mut bad = good.clone();
+        *bad.pointer_mut(pointer).unwrap() = value;
+        payloads.push(bad.to_string().into_bytes());
+    }
+    for payload in payloads {
+        let message = denial(&payload);
+        assert!(message.starts_with("cannot read the request: ") && !message.contains("secret"), "{message}");
+    }
+}
+
+#[test]
+fn invalid_settings_at_request_time_are_not_quoted_either() {
+    for settings in [
+        json!({"secret": 1}),
+        json!({"rules": [{"roles": ["secret"]}]}),
+        json!({"trackAs": "a".repeat(600_000)}),
+    ] {
+        let message = denial(&payload(&settings, &request(&object("{}"), None)));
+        assert_eq!(message, "the policy's settings are invalid; an administrator must correct them");
+    }
+}
+
+#[test]
+fn unreadable_settings_are_invalid() {
+    assert_eq!(refusal(b""), "settings: are not valid JSON: EOF while parsing a value at line 1 column 0");
+    assert_eq!(
+        refusal(b"{\"rules\": ["),
+        "settings: are not valid JSON: EOF while parsing a list at line 1 column 11"
+    );
+    assert_eq!(refusal(b"{\"\xff\": 1}"), "the settings are not UTF-8");
+    assert_eq!(
+        refusal(format!("{{\"trackAs\": {}}}", nested(200_000)).as_bytes()),
+        "trackAs: must be text, not a list"
+    );
+}
+
+#[test]
+fn settings_past_a_limit_are_invalid() {
+    let roles: Value = (0..1001).map(|index| (format!("r{index}"), json!({"names": ["a"]}))).collect();
+    assert_eq!(refusal(json!({"roles": roles}).to_string().as_bytes()), "roles: has more than 1000 roles");
+    assert_eq!(
+        refusal(rules(1001, |_| json!({"deny": ["a"]})).to_string().as_bytes()),
+        "rules: has more than 1000 rules"
+    );
+    assert_eq!(
+        refusal(json!({"trackAs": "a".repeat(512 << 10)}).to_string().as_bytes()),
+        "settings: are larger than 512 KiB"
+    );
+}
+
+#[test]
+fn a_flood_of_mistakes_is_counted() {
+    for flood in [json!({"rules": vec![0; 260_000]}), json!({"rules": [{"roles": vec!["x"; 130_000]}]})] {
+        assert!(refusal(flood.to_string().as_bytes()).ends_with(" more"));
+    }
+}
+
+#[test]
+fn deep_nesting_is_skipped_unread() {
+    let mut service = object("spec: {future: NESTED}");
+    service["status"] = "NESTED".into();
+    let text = String::from_utf8(payload(
+        &yaml("rules: [{name: a, labels: {set: {a: b}}}]"),
+        &request(&service, None),
+    ))
+    .unwrap();
+    let reply =
+        policy().call("validate", text.replace("\"NESTED\"", &nested(500_000)).as_bytes()).unwrap().reply;
+    assert!(reply.starts_with(br#"{"accepted":true,"mutated_object":"#) && reply.len() > 2_000_000);
+}
+
+#[test]
+fn a_request_may_be_four_mebibytes_and_no_more() {
+    let settings = yaml("rules: [{name: a, labels: {set: {a: b}}}]");
+    let of_size = |size: usize| {
+        let with = |length| request(&annotated(1, |_| ("a".into(), "x".repeat(length))), None);
+        payload(&settings, &with(size - with(0).to_string().len()))
+    };
+    assert!(call::<Reply>("validate", &of_size(4 << 20)).mutated_object.is_some());
+    for size in [(4 << 20) + 1, 20 << 20] {
+        assert_eq!(denial(&of_size(size)), "the request is larger than 4 MiB");
+    }
+}
+
+#[test]
+fn the_longest_value_meets_every_kind_of_constraint() {
+    let constraint = json!({"regex": "[0-9.,]+", "within": ["10.0.0.0/8"]});
+    let settings = rules(1, |_| json!({"values": {"*": constraint}}));
+    let service =
+        annotated(1, |_| ("metallb.io/loadBalancerIPs".into(), vec!["10.0.0.1"; (256 << 10) / 9].join(",")));
+    assert_eq!(judge(&settings, &service, None).message, None);
+}
+
+#[test]
+fn thousands_of_keys_meet_a_thousand_rules() {
+    let service =
+        annotated(5000, |index| (format!("team{}.example.com/key{index}", index % 2000), "a".into()));
+    let kept = |reply: Reply| {
+        reply.mutated_object.unwrap()["metadata"]["annotations"].as_object().map_or(0, |it| it.len())
+    };
+    let of_team = |index| format!("team{index}.example.com/*");
+
+    assert_eq!(kept(judge(&rules(1000, |index| json!({"strip": [of_team(index)]})), &service, None)), 2000);
+    assert_eq!(
+        kept(judge(
+            &rules(1000, |index| json!({"allow": [of_team(index)], "unlisted": "strip"})),
+            &service,
+            None
+        )),
+        3000
+    );
+    assert_eq!(
+        kept(judge(
+            &rules(1000, |index| json!({"default": {format!("k{index}"): "a"}, "strip": ["x*"]})),
+            &service,
+            None
+        )),
+        6000
+    );
+    assert_eq!(kept(judge(&rules(1000, |_| json!({"strip": ["*"]})), &service, None)), 0);
+    let denying = rules(1000, |index| json!({"deny": [of_team(index)]}));
+    assert!(judge(&denying, &service, None).message.unwrap().starts_with("3000 findings:"));
+    assert!(judge(&denying, &service, Some(&service)).accepted);
+    for inner in ["*/other{}*", "*-{}"] {
+        let settings = rules(1000, |index| json!({"deny": [inner.replace("{}", &index.to_string())]}));
+        assert_eq!(judge(&settings, &service, None).message, None, "{inner}");
+    }
+}
+
+#[test]
+fn patterns_and_regexes_that_make_others_backtrack_are_linear() {
+    let settings =
+        rules(1, |_| json!({"deny": ["*a".repeat(100) + "*b"], "values": {"*": {"regex": "(a+)+(a|aa)*b"}}}));
+    let message =
+        judge(&settings, &annotated(1, |_| ("a".repeat(250), "a".repeat(50_000))), None).message.unwrap();
+    assert!(message.ends_with("use a value that matches (a+)+(a|aa)*b"), "{message}");
+}
+
+#[test]
+fn work_past_the_budget_is_a_clear_denial_but_leaves_no_object_stuck() {
+    let keys = annotated(20_000, |index| (format!("{}{index}", "a".repeat(50)), "a".into()));
+    let value = annotated(1, |_| ("a".into(), "a".repeat(256 << 10)));
+    for (settings, service) in [
+        (rules(1000, |_| json!({"deny": ["*"]})), &keys),
+        (rules(1000, |_| json!({"deny": ["*a".repeat(20) + "*b*"]})), &keys),
+        (rules(1000, |_| json!({"values": {"*": {"regex": "a*"}}})), &value),
+        (rules(1, |_| json!({"values": {"*": {"regex": "((a?){30}){30}.*"}}})), &value),
+    ] {
+        assert!(judge(&settings, service, None).message.unwrap().contains(TOO_COSTLY));
+        let unchanged = judge(&settings, service, Some(service));
+        assert!(unchanged.accepted && unchanged.warnings[0].contains(TOO_COSTLY));
+    }
+}
+
+#[test]
+fn the_most_keys_that_are_read_fit_in_memory() {
+    let filled = |count, value: &str| {
+        let mut service = annotated(count, |index| (format!("{index:x}"), value.into()));
+        service["metadata"]["labels"] = service["metadata"]["annotations"].clone();
+        service
+    };
+    let verbs = json!({"strip": ["1*", "2*", "3*"], "deny": ["4*", "5*"], "immutable": ["6*"]});
+    let settings = json!({"trackAs": "a", "rules": [{"name": "a", "annotations": verbs, "labels": verbs}]});
+    assert!(!judge(&settings, &filled(65_536, "\n"), Some(&filled(65_536, "\t"))).accepted);
+    assert!(denial(&payload(&settings, &request(&filled(65_537, ""), None))).starts_with("cannot read"));
+}

@@ -1,0 +1,13 @@
+//! The built module in wasmtime, on a fresh instance for every request.
+#![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic)]
+
+mod checks;
+mod docs;
+mod limits;
+mod requests;
+mod roles;
+mod rules;
+mod settings;
+mod stored_formats;
+mod support;
+mod updates;

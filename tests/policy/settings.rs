@@ -1,0 +1,179 @@
+//! Settings that are refused, and what their author is told.
+
+use expect_test::{Expect, expect};
+
+use crate::support::{policy, yaml};
+
+fn refused(settings: &str, expected: Expect) {
+    let reply = policy().validate_settings(&yaml(settings)).unwrap();
+    assert!(!reply.valid);
+    expected.assert_eq(&reply.message.unwrap());
+}
+
+#[test]
+fn unknown_words_get_the_nearest_spelling_or_place() {
+    refused(
+        "rule: []
+providers: [metalb]
+checks: {invalid: mutate, createonly: deny}
+roles: {edge: {types: [loadbalancer], labelSelector: {matchLabel: {a: b}}}}
+rules:
+  - {name: a, strip: [x]}
+  - {name: b, roles: [Edge], annotations: {example.com/a: b, action: warn, values: {k: {regexp: a}}}}",
+        expect![[r#"
+            checks.createonly: unknown field; did you mean createOnly?
+            checks.invalid: unknown value "mutate"; use one of ignore, warn, deny
+            providers[0]: unknown provider "metalb"; did you mean metallb?
+            roles.edge.labelSelector.matchLabel: unknown field; did you mean matchLabels?
+            roles.edge.types[0]: unknown type "loadbalancer"; did you mean LoadBalancer?
+            rule: unknown field; did you mean rules?
+            rules[0].strip: unknown field; it belongs under a rule's annotations or labels
+            rules[1].annotations.action: unknown field; it belongs in a rule
+            rules[1].annotations["example.com/a"]: unknown field; a key belongs under a verb, such as set or default
+            rules[1].annotations.values.k.regexp: unknown field; did you mean regex?
+            rules[1].roles[0]: unknown role "Edge"; did you mean edge?"#]],
+    );
+}
+
+#[test]
+fn values_of_the_wrong_type_say_what_is_needed() {
+    refused(
+        "rules:
+  - {name: a, roles: LoadBalancer, annotations: {set: {a: 1, b: true, c: null}, values: {k: {min: '1', oneOf: [1]}}}}
+  - text
+exempt: [a]",
+        expect![[r#"
+            exempt: must be a map, not a list
+            rules[0].annotations.set.a: must be text, not a number; quote it
+            rules[0].annotations.set.b: must be text, not a boolean; quote it
+            rules[0].annotations.set.c: must be text, not null
+            rules[0].annotations.values.k.min: must be a number, without quotes, not text
+            rules[0].annotations.values.k.oneOf[0]: must be text, not a number; quote it
+            rules[0].roles: must be a list, not text
+            rules[1]: must be a map, not text"#]],
+    );
+    refused("[]", expect!["settings: must be a map, not a list"]);
+}
+
+#[test]
+fn what_kubernetes_would_refuse_is_refused() {
+    refused(
+        "trackAs: a/b
+roles: {r: {kinds: [apps/v1/Deployment], ports: [0], podSelector: {matchExpressions: [{key: a, operator: In}, {key: a}]}}}
+rules:
+  - name: a
+    annotations: {set: {'a b': x}, strip: ['^a.*$'], require: ['a*']}
+    labels: {default: {Example.com/a: x, b: x y}}",
+        expect![[r#"
+            roles.r.ports[0]: must be a whole number from 1 to 65535
+            roles.r.kinds[0]: "apps/v1/Deployment" matches no kind: write Kind for the core group, else group/Kind, without a version
+            roles.r.podSelector.matchExpressions[0]: needs values
+            roles.r.podSelector.matchExpressions[1]: needs an operator: In, NotIn, Exists or DoesNotExist
+            rules[0].annotations.strip[0]: "^a.*$" matches no valid key: a pattern is a key in which only '*' is special
+            rules[0].annotations.require[0]: "a*" is not a valid key: this verb takes exact keys, not patterns
+            rules[0].annotations.set["a b"]: "a b" is not a valid key: its name must be at most 63 letters, digits, '-', '_' or '.', with a letter or digit at each end
+            rules[0].labels.default["Example.com/a"]: "Example.com/a" is not a valid key: the part before '/' must be a lower-case DNS name
+            rules[0].labels.default.b: "x y" is not a valid label value: it must be at most 63 letters, digits, '-', '_' or '.', with a letter or digit at each end
+            trackAs: must be at most 57 letters, digits, '-', '_' or '.', with a letter or digit at each end"#]],
+    );
+}
+
+#[test]
+fn bad_constraints_are_refused() {
+    refused(
+        &format!(
+            "rules: [{{name: a, annotations: {{values: {{a: {{regex: '('}}, b: {{regex: 'a)|(b'}}, c: {{regex: {}}}, d: {{regex: '(a{{999}}){{999}}'}},
+             e: {{within: [10.0.0.1]}}, f: {{min: 2, max: 1}}, g: {{each: true}}}}}}}}]",
+            "a".repeat(1025)
+        ),
+        expect![[r#"
+            rules[0].annotations.values.e.within[0]: must be a CIDR such as 10.0.0.0/8, not "10.0.0.1"
+            rules[0].annotations.values.a.regex: is not a usable regex: found open group without closing ')'
+            rules[0].annotations.values.b.regex: is not a usable regex: found closing ')' without matching '('
+            rules[0].annotations.values.c.regex: is not a usable regex: it is longer than 1 KiB
+            rules[0].annotations.values.d.regex: is not a usable regex: compiled regex exceeded size limit
+            rules[0].annotations.values.f: has a min above its max
+            rules[0].annotations.values.g: constrains nothing; add oneOf, regex, min, max or within"#]],
+    );
+}
+
+#[test]
+fn what_could_mean_everything_or_nothing_is_refused() {
+    refused(
+        "roles: {a: {}, b: {names: []}, c: {labelSelector: {}}, NodePort: {names: [a]}}
+rules:
+  - {name: a, roles: [], annotations: {values: {k: {oneOf: []}}}}
+  - {name: a, labels: {deny: [x], unlisted: strip}}
+  - {name: idle, annotations: {strip: []}}
+  - {labels: {deny: [x]}}",
+        expect![[r#"
+            roles.NodePort: is a built-in role; choose another name
+            roles.a: has no fields, which could mean everything or nothing; add one
+            roles.b.names: is empty, which could mean everything or nothing; list something or remove it
+            roles.c.labelSelector: is empty, which could mean everything or nothing; add matchLabels or remove it
+            rules[0].roles: is empty, which could mean everything or nothing; list something or remove it
+            rules[0].annotations.values.k.oneOf: is empty, which could mean everything or nothing; list something or remove it
+            rules[1].name: "a" is the name of an earlier rule
+            rules[1].labels.unlisted: needs allow beside it; allow: [] adds nothing to the list
+            rules[2]: does nothing; give it a verb under annotations or labels
+            rules[3].name: is missing; every rule needs a name"#]],
+    );
+}
+
+#[test]
+fn a_rule_that_contradicts_itself_is_refused() {
+    refused(
+        "checks: {invalid: deny}
+rules:
+  - {name: a, annotations: {require: [x], deny: ['x*'], set: {y: a}, default: {y: a}}}
+  - {name: b, annotations: {default: {n: '9', $aws-scheme: Internal}, values: {n: {max: 1}}}}
+  - {name: c, annotations: {set: {metallb.io/address-pool: a, metallb.universe.tf/address-pool: b}}}",
+        expect![[r#"
+            rules[0].annotations.require[0]: "x" is also denied by this rule, so nothing could pass
+            rules[0].annotations.set.y: is also under default; keep one of the two
+            rules[1].annotations.default.n: "9" is refused by this rule's own values
+            rules[1].annotations.default["service.beta.kubernetes.io/aws-load-balancer-scheme"]: "Internal" is refused by the invalid check; use "internal" or "internet-facing"
+            rules[2].annotations.set["metallb.io/address-pool"]: is another spelling of metallb.universe.tf/address-pool, which is set to another value
+            rules[2].annotations.set["metallb.universe.tf/address-pool"]: is another spelling of metallb.io/address-pool, which is set to another value"#]],
+    );
+}
+
+#[test]
+fn a_role_that_a_repair_could_change_is_refused() {
+    refused(
+        "checks: {misplaced: mutate}
+roles:
+  a: {labelSelector: {matchLabels: {tier: edge}}}
+  b: {labelSelector: {matchLabels: {app: web}}}
+  c: {annotationSelector: {matchLabels: {$aws-scheme: internal}}}
+rules:
+  - {name: tier, labels: {default: {tier: edge}}}
+  - {name: bare, labels: {allow: [], unlisted: strip}}",
+        expect![[r#"
+            roles.a: selects on tier, which rule tier could add or strip; select on another key, or keep the two apart by kinds or types
+            roles.b: selects on app, which rule bare could add or strip; select on another key, or keep the two apart by kinds or types
+            roles.c: selects on service.beta.kubernetes.io/aws-load-balancer-scheme, which the misplaced check could add or strip; select on another key, or keep the two apart by kinds or types"#]],
+    );
+}
+
+#[test]
+fn near_neighbours_of_those_mistakes_are_valid() {
+    let edge = "labelSelector: {matchLabels: {tier: edge}}";
+    for settings in [
+        "{roles: null, rules: null, providers: [], checks: {invalid: null}, exempt: {users: []}, trackAs: null}",
+        "rules: [{name: a, exceptRoles: [], annotations: {allow: [], set: null}}, {name: b, skipChecks: [unknown]}]",
+        "rules: [{name: a, annotations: {default: {Example.com/a: $(namespace)}, values: {'*': {oneOf: [shop]}}}}]",
+        &format!(
+            "{{roles: {{r: {{kinds: [Pod], {edge}}}}}, rules: [{{name: a, labels: {{strip: [tier]}}}}]}}"
+        ),
+        &format!(
+            "{{roles: {{r: {{types: [NodePort], {edge}}}}}, rules: [{{name: a, exceptRoles: [NodePort], labels: {{strip: [tier]}}}}]}}"
+        ),
+        &format!(
+            "{{roles: {{r: {{{edge}}}}}, rules: [{{name: a, action: deny, labels: {{strip: [tier]}}}}]}}"
+        ),
+        "{checks: {misplaced: mutate}, roles: {r: {types: [LoadBalancer], annotationSelector: {matchLabels: {$aws-scheme: internal}}}}}",
+    ] {
+        assert_eq!(policy().validate_settings(&yaml(settings)).unwrap().message, None, "{settings}");
+    }
+}
