@@ -1,0 +1,32 @@
+//! The build script's own reader refuses a malformed entry.
+#![allow(dead_code, reason = "only the build script reads every field")]
+
+#[path = "../build/schema.rs"]
+mod schema;
+#[path = "../src/terms.rs"]
+mod terms;
+
+fn read(entry: &str) -> anyhow::Result<()> {
+    let head = "title = 'a'\nupstream = 'a'\nkind = 'controller'\non = ['NodePort']\notherwise = 'fail'";
+    schema::check(&[toml::from_str(&format!("{head}\n[keys.'a.io/b']\n{entry}"))?])
+}
+
+#[test]
+fn each_kind_of_mistake_is_named() {
+    assert!(read("source = 'a.go'\nvalue = {type = 'int', min = 1}").is_ok());
+    assert!(format!("{:#}", read("").unwrap_err()).ends_with("a.io/b: `source` is missing"));
+    for (entry, error) in [
+        ("chnge = 'ignored'", "unknown field `chnge`"),
+        ("change = 'rebuilds'", "unknown variant `rebuilds`"),
+        ("on = ['Nodeport']", "did not match any variant"),
+        ("on = []", "needs `belongs`"),
+        ("value = {type = 'one-of'}", "needs `values`"),
+        ("value = {type = 'int', min = 2, max = 1}", "`min` is above `max`"),
+        ("older-spelling-of = 'a.io/c'", "must be a current key"),
+        ("conflicts = [{when = [{key = 'a.io/c'}], says = 'a'}]", "no provider has the key a.io/c"),
+        ("conflicts = [{when = [{key = 'a.io/b', iss = []}], says = 'a'}]", "did not match any variant"),
+    ] {
+        let found = format!("{:#}", read(&format!("source = 'a.go'\n{entry}")).unwrap_err());
+        assert!(found.contains(error), "{entry}: {found}");
+    }
+}

@@ -1,0 +1,89 @@
+//! Manifests as people really have them.
+
+use expect_test::expect;
+use serde_json::Value;
+
+use crate::{SERVICE, annotated, run};
+
+fn objects(arguments: &str, files: &[(&str, &dyn AsRef<[u8]>)]) -> Vec<Value> {
+    let ran = run(&format!("check --settings s.yaml --format json {arguments}"), files);
+    assert_eq!(ran.stderr, "");
+    serde_json::from_str::<Value>(&ran.stdout).unwrap()["objects"].as_array().unwrap().clone()
+}
+
+#[test]
+fn every_form_of_one_object_gives_the_same_changes() {
+    let clean = annotated("junk: \"\u{1f600}\"");
+    let json = r#"{"apiVersion": "v1", "kind": "Service", "metadata": {"name": "web", "annotations": {"junk": "\ud83d\ude00"}}}"#;
+    let indented: String = clean.lines().map(|line| format!("  {line}\n")).collect();
+    let utf16: Vec<u8> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let forms = [
+        format!("\u{feff}{}", clean.replace('\n', "\r\n")),
+        format!("# a comment\n---\n---\n# nothing\n---\n{clean}...\n---\nnull\n"),
+        format!("apiVersion: v1\nkind: List\nitems:\n-{}", indented.strip_prefix(' ').unwrap()),
+        format!("x: &base {{junk: \"\u{1f600}\", other: a}}\n{}", annotated("<<: *base\nother: b")),
+        clean.clone() + "    junk: \"\u{1f600}\"\n    empty:\n  labels: null\n",
+        json.replace(", ", ",\n\t"),
+        format!(r#"{{"apiVersion": "v1", "kind": "ServiceList", "items": [{}]}}"#, json.replace(r#""apiVersion": "v1", "kind": "Service", "#, "")),
+    ];
+    let changes = |bytes: Vec<u8>| objects("m.yaml", &[("m.yaml", &bytes)]).iter().map(|it| it["changes"].clone()).collect::<Vec<_>>();
+    let expected = changes(clean.into_bytes());
+    assert_eq!(expected[0].as_array().unwrap().len(), 2);
+    for form in forms.map(String::into_bytes).into_iter().chain([utf16]) {
+        assert_eq!(changes(form.clone()), expected, "{}", String::from_utf8_lossy(&form));
+    }
+    assert_eq!(changes(format!("{json}\n{json}").into_bytes()).len(), 2);
+}
+
+#[test]
+fn a_folder_is_read_in_order_without_hidden_files_or_the_settings() {
+    let found = objects(".", &[("b.YML", &SERVICE), ("a/c.yaml", &SERVICE), (".git/d.yaml", &"["), ("notes.txt", &"[")]);
+    assert_eq!(found.iter().map(|it| it["file"].as_str().unwrap()).collect::<Vec<_>>(), ["./a/c.yaml", "./b.YML"]);
+}
+
+#[test]
+fn what_kubectl_reads_as_a_number_or_boolean_must_be_quoted() {
+    for (values, code) in [("true yes On n 80 -1.5 1e3 0x1F 017 1_000 .5", 2), ("1.2.3 10.0.0.1 2026-01-01 1:30 yes! 0x +", 0)] {
+        for value in values.split(' ') {
+            let ran = run("check m.yaml", &[("m.yaml", &annotated(&format!("a: {value}\nb: !!str {value}\nc: '{value}'")))]);
+            assert_eq!((ran.code, ran.stderr.lines().count()), (code, usize::from(code == 2)), "{value}: {}", ran.stderr);
+        }
+    }
+}
+
+#[test]
+fn bad_input_names_its_line_and_cause() {
+    let laughs: String = (1..12).map(|n| format!("a{n}: &a{n} [{}]\n", vec![format!("*a{}", n - 1); 9].join(","))).collect();
+    let inputs = [
+        annotated("a: yes\nb: 80").into_bytes(),
+        annotated("- a").into_bytes(),
+        annotated("a: x\na: z").into_bytes(),
+        format!("{SERVICE}{}", SERVICE.replace("web", "db")).into_bytes(),
+        format!("{SERVICE}  labels: {{{{ .Values.labels }}}}\n").into_bytes(),
+        format!("{SERVICE}\tlabels: {{}}\n").into_bytes(),
+        format!("{SERVICE}spec: []\n").replace("[]", "a").into_bytes(),
+        [SERVICE.as_bytes(), b"# caf\xe9\n"].concat(),
+        b"replicas: 3\n".to_vec(),
+        format!("a0: &a0 x\n{laughs}").into_bytes(),
+        "[".repeat(100_000).into_bytes(),
+    ];
+    let errors = inputs.map(|input| {
+        let ran = run("check m.yaml", &[("m.yaml", &input)]);
+        assert_eq!((ran.code, &*ran.stdout), (2, ""));
+        ran.stderr
+    });
+    expect![[r#"
+        error: m.yaml:6: cannot unmarshal bool into metadata.annotations["a"] of type string; quote it
+        error: m.yaml:7: cannot unmarshal number into metadata.annotations["b"] of type string; quote it
+        error: m.yaml:5: metadata.annotations must be a map of `key: value` lines
+        error: m.yaml:7: "a" appears twice with different values; keep one
+        error: m.yaml:7: "metadata" appears twice with different values; is a --- missing?
+        error: m.yaml:5: a key must be text; if this is a template, render it first
+        error: m.yaml:4: not valid YAML or JSON: while scanning a plain scalar, found a tab
+        error: m.yaml:1: spec is missing, malformed or too large
+        error: m.yaml:5: this is not UTF-8 text; save the file as UTF-8
+        error: m.yaml:1: not a Kubernetes object: it needs apiVersion and kind
+        error: m.yaml:8: these aliases expand to too much
+        error: m.yaml:1: not valid YAML or JSON: recursion limit exceeded
+    "#]].assert_eq(&errors.concat());
+}
