@@ -1,6 +1,6 @@
 //! An object's annotations and labels.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::ops::{Index, IndexMut, Range};
 
 use serde::{Serialize, Serializer};
@@ -8,7 +8,7 @@ use service_annotations_catalog::{self as catalog, Key, Spellings, glob};
 
 use crate::json::Members;
 use crate::meter::Meter;
-use crate::pattern::{Pattern, Wildcards};
+use crate::pattern::{Pattern, Wildcards, pairs};
 use crate::sort::sort;
 use crate::text::Text;
 
@@ -83,11 +83,20 @@ struct Slot<'a> {
     value: Option<Text<'a>>,
     /// Looked up on first use: most keys of a stored object never need it.
     known: OnceCell<Option<&'static Key>>,
+    /// The key's [`pairs`], or 0 until they are needed.
+    pairs: Cell<u64>,
 }
 
 impl<'a> Slot<'a> {
     fn new(key: Text<'a>, value: Option<Text<'a>>) -> Self {
-        Self { key, value, known: OnceCell::new() }
+        Self { key, value, known: OnceCell::new(), pairs: Cell::new(0) }
+    }
+
+    fn has_pairs(&self, wanted: u64) -> bool {
+        if wanted != 0 && self.pairs.get() == 0 {
+            self.pairs.set(pairs(&self.key) | 1);
+        }
+        wanted & !self.pairs.get() == 0
     }
 
     fn known(&self) -> Option<&'static Key> {
@@ -173,10 +182,11 @@ impl<'a> Entries<'a> {
         let has_head = |slot: &Slot| glob::after_prefix(head, &slot.key).is_some();
         let rest = self.0.get(first..).filter(|rest| rest.first().is_some_and(has_head)).unwrap_or_default();
         let count = if pattern.is_exact() { rest.len().min(1) } else { rest.partition_point(has_head) };
-        let affordable = meter.pay(1, 3_000 + head.len() * 40) && meter.pay(count, 70);
+        let affordable = meter.pay(1, 3_000 + pattern.len() * 40) && meter.pay(count, 70);
         Reached {
             entries: self,
             positions: first..first + if affordable { count } else { 0 },
+            pairs: if count == 0 { 0 } else { pattern.tail().inner_pairs() },
             pattern,
             wildcards,
             meter,
@@ -228,6 +238,7 @@ pub struct Reached<'e, 'a> {
     entries: &'e Entries<'a>,
     /// Of the keys that start with the pattern's head.
     positions: Range<usize>,
+    pairs: u64,
     pattern: &'e Pattern<'e>,
     wildcards: Wildcards,
     meter: &'e Meter,
@@ -238,7 +249,9 @@ impl<'e, 'a> Reached<'e, 'a> {
     pub fn next_unless(&mut self, flagged: &[bool]) -> Option<Entry<'e, 'a>> {
         let (head, tail, meter) = (self.pattern.head().len(), self.pattern.tail(), self.meter);
         for position in self.positions.by_ref().filter(|position| flagged.get(*position) != Some(&true)) {
-            if tail.matches(self.entries.0.get(position)?.key.get(head..)?, meter)
+            let slot = self.entries.0.get(position)?;
+            if slot.has_pairs(self.pairs)
+                && tail.matches(slot.key.get(head..)?, meter)
                 && let Some(entry) = self.entries.at(position)
                 && meter.pay(1, 400)
                 && !self.pattern.spares(entry.key, entry.known, self.wildcards)

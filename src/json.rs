@@ -16,6 +16,14 @@ pub fn parse<'a, T: Deserialize<'a> + Default>(raw: Option<&'a RawValue>) -> ser
     raw.map_or(Ok(None), |raw| serde_json::from_str(raw.get())).map(Option::unwrap_or_default)
 }
 
+/// Like [`parse`]. The JSON is known to be valid, so a string without escapes is its own text.
+pub fn parse_text(raw: Option<&RawValue>) -> serde_json::Result<Text<'_>> {
+    let plain = raw
+        .and_then(|raw| raw.get().strip_prefix('"')?.strip_suffix('"'))
+        .filter(|text| !text.contains('\\'));
+    plain.map_or_else(|| parse(raw), |text| Ok(text.into()))
+}
+
 /// Whether any item of an array passes the test. An absent or null array has none.
 pub fn any_item<'a, T: Deserialize<'a>>(
     raw: Option<&'a RawValue>,

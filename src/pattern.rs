@@ -86,7 +86,18 @@ impl Pattern<'_> {
 #[derive(Clone, Copy)]
 pub struct Tail<'p>(Option<(&'p str, &'p str)>);
 
+/// One bit for each pair of neighbouring characters. A key that lacks a pattern's bit cannot match it.
+pub fn pairs(text: &str) -> u64 {
+    let pairs = text.as_bytes().array_windows().filter(|pair| !pair.contains(&b'*'));
+    pairs.fold(0, |bits, [a, b]| bits | 1u64.wrapping_shl(u32::from(*a) * 11 + u32::from(*b)))
+}
+
 impl Tail<'_> {
+    /// The [`pairs`] that would have to be searched for.
+    pub fn inner_pairs(self) -> u64 {
+        self.0.map_or(0, |(middle, _)| pairs(middle))
+    }
+
     #[inline]
     pub fn matches(self, rest: &str, meter: &Meter) -> bool {
         let Some((middle, end)) = self.0 else { return rest.is_empty() };

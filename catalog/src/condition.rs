@@ -1,7 +1,5 @@
 //! Tests that span several keys or fields of one object.
 
-use std::collections::BTreeSet;
-
 use crate::SpecField;
 
 /// The object that conditions are tested on.
@@ -25,7 +23,7 @@ pub enum Condition {
     Differs(&'static str, &'static str),
     /// Two lists have different lengths.
     CountDiffers(&'static str, &'static str),
-    /// Two lists share an item.
+    /// Two lists share a port's number.
     Overlaps(&'static str, &'static str),
     /// The product of two numbers reaches a limit.
     Product(&'static str, &'static str, i64),
@@ -46,10 +44,12 @@ impl Condition {
             Self::Differs(a, b) => both(a, b).is_some_and(|(a, b)| a != b),
             Self::CountDiffers(a, b) => both(a, b).is_some_and(|(a, b)| items(a).count() != items(b).count()),
             Self::Overlaps(a, b) => both(a, b).is_some_and(|(a, b)| {
-                // These are lists of ports, so a longer one than this repeats itself.
-                let mut first = BTreeSet::new();
-                first.extend(items(a).take(65_536));
-                items(b).take(65_536).any(|item| first.contains(item))
+                let ports = |list| items(list).filter_map(|item| item.parse::<u16>().ok().map(usize::from));
+                let mut in_first = vec![false; 1 << 16];
+                for port in ports(a) {
+                    in_first.get_mut(port).into_iter().for_each(|flag| *flag = true);
+                }
+                ports(b).any(|port| in_first.get(port) == Some(&true))
             }),
             Self::Product(a, b, limit) => both(a, b)
                 .and_then(|(a, b)| a.parse::<i64>().ok().zip(b.parse().ok()))

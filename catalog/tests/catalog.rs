@@ -1,7 +1,9 @@
 //! Lookups, and values as providers parse them.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
-use service_annotations_catalog::{Providers, find, is_load_balancer_finalizer, is_load_balancer_key, keys, near_miss, owner};
+use service_annotations_catalog::{
+    Providers, find, is_load_balancer_finalizer, is_load_balancer_key, keys, near_miss, owner,
+};
 
 const AWS: &str = "service.beta.kubernetes.io/aws-load-balancer-";
 
@@ -35,28 +37,55 @@ fn a_shared_prefix_has_no_owner_and_an_unlisted_provider_owns_nothing() {
 fn load_balancers_are_told_from_other_controllers() {
     let needed = |key: &str| is_load_balancer_key(key, find(key));
     assert!(needed(&format!("{AWS}ssl-cert")) && needed(&format!("{AWS}newer-than-the-catalog")));
-    assert!(!needed("service.kubernetes.io/topology-mode") && !needed("external-dns.alpha.kubernetes.io/hostname"));
-    assert!(is_load_balancer_finalizer("gke.networking.io/l4-ilb-v2") && !is_load_balancer_finalizer("foregroundDeletion"));
+    assert!(
+        !needed("service.kubernetes.io/topology-mode")
+            && !needed("external-dns.alpha.kubernetes.io/hostname")
+    );
+    assert!(
+        is_load_balancer_finalizer("gke.networking.io/l4-ilb-v2")
+            && !is_load_balancer_finalizer("foregroundDeletion")
+    );
 }
 
 #[test]
 fn values_are_read_as_their_providers_read_them() {
     let ranges = "service.beta.kubernetes.io/load-balancer-source-ranges";
     let cases: [(&str, &str, &[&str], &[&str]); 11] = [
-        ("azure", "service.beta.kubernetes.io/azure-load-balancer-internal", &["true", "false", "False"], &["True", "yes", " true"]),
+        (
+            "azure",
+            "service.beta.kubernetes.io/azure-load-balancer-internal",
+            &["true", "false", "False"],
+            &["True", "yes", " true"],
+        ),
         ("ack", "services.k8s.aws/read-only", &["TRUE", "false"], &["1", " true"]),
         ("aws-lbc", &format!("{AWS}internal"), &["T", "0", "TRUE"], &["yes", "0.0.0.0/0"]),
         ("aws-legacy", &format!("{AWS}internal"), &["0.0.0.0/0", "false"], &["False", "no"]),
         ("aws-lbc", &format!("{AWS}attributes"), &["a=b, c=d,", r"a=b\,c"], &["a", "=b"]),
         ("aws-lbc", &format!("{AWS}name"), &[&"a".repeat(32)], &[&"a".repeat(33)]),
-        ("metallb", "metallb.io/loadBalancerIPs", &["192.0.2.1, 2001:db8::1"], &["192.0.2.1/32", "::1,::2,::3"]),
+        (
+            "metallb",
+            "metallb.io/loadBalancerIPs",
+            &["192.0.2.1, 2001:db8::1"],
+            &["192.0.2.1/32", "::1,::2,::3"],
+        ),
         ("kubernetes", ranges, &["10.0.0.0/8, ::/0"], &["10.0.0.1", "10.0.0.0/33"]),
-        ("kubernetes", "service.kubernetes.io/topology-mode", &["auto", "Disabled", "example.com/a"], &["AUTO", "true"]),
-        ("external-dns", "external-dns.alpha.kubernetes.io/ttl", &["60", "1m30s", "1.5h"], &["1d", "m", "1m30", "1..5s"]),
+        (
+            "kubernetes",
+            "service.kubernetes.io/topology-mode",
+            &["auto", "Disabled", "example.com/a"],
+            &["AUTO", "true"],
+        ),
+        (
+            "external-dns",
+            "external-dns.alpha.kubernetes.io/ttl",
+            &["60", "1m30s", "1.5h"],
+            &["1d", "m", "1m30", "1..5s"],
+        ),
         ("gke", "cloud.google.com/neg", &[r#"{"ingress": true}"#], &["{ingress: true}", "[]", "true"]),
     ];
     for (provider, key, good, bad) in cases {
-        let value = find(key).unwrap().entries_of(Providers::named(provider).unwrap()).next().unwrap().value.unwrap();
+        let value =
+            find(key).unwrap().entries_of(Providers::named(provider).unwrap()).next().unwrap().value.unwrap();
         assert!(good.iter().all(|text| value.accepts(text)), "{provider} {key} {good:?}");
         assert!(!bad.iter().any(|text| value.accepts(text)), "{provider} {key} {bad:?}");
     }

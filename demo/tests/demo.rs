@@ -7,7 +7,11 @@ use std::process::{Command, Output};
 fn demo(settings: &str) -> Output {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("s.yaml"), settings).unwrap();
-    fs::write(folder.path().join("m.yaml"), "{apiVersion: v1, kind: Service, metadata: {name: a, labels: {ab: x}}}").unwrap();
+    fs::write(
+        folder.path().join("m.yaml"),
+        "{apiVersion: v1, kind: Service, metadata: {name: a, labels: {ab: x}}}",
+    )
+    .unwrap();
     let arguments = ["--settings", "s.yaml", "--manifests", "m.yaml"];
     Command::new(env!("CARGO_BIN_EXE_demo")).current_dir(&folder).args(arguments).output().unwrap()
 }
@@ -16,7 +20,10 @@ fn demo(settings: &str) -> Output {
 fn the_examples_fit_two_screens() {
     let text = String::from_utf8(Command::new(env!("CARGO_BIN_EXE_demo")).output().unwrap().stdout).unwrap();
     assert_eq!(text.matches("== examples/").count(), 5);
-    assert!(text.contains("13 objects: 2 unchanged, 8 repaired, 3 denied") && text.lines().count() < 60, "{text}");
+    assert!(
+        text.contains("13 objects: 2 unchanged, 8 repaired, 3 denied") && text.lines().count() < 60,
+        "{text}"
+    );
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! What holds the policy back on an update: old findings, locked keys, and a load balancer's privacy.
 
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
 
 use service_annotations_catalog::{self as catalog, Effect, Key, ServiceRole, is_load_balancer_key};
 
@@ -11,6 +10,7 @@ use super::{Case, checks, edits, rules};
 use crate::entries::{Field, Metadata};
 use crate::object::{Finalizers, Object};
 use crate::settings::{Existing, Rule};
+use crate::sort::sort;
 use crate::text::Text;
 
 /// Why the policy may not itself edit a key.
@@ -41,7 +41,8 @@ pub struct Guard<'g, 'a> {
     pub pinning: Vec<Applied<'a>>,
     /// On a live Service of another type, the request edits a key that the cleanup needs.
     edits_cleanup_keys: bool,
-    old: OnceCell<BTreeSet<Identity<'a>>>,
+    /// Sorted.
+    old: OnceCell<Vec<Identity<'a>>>,
 }
 
 /// Everything that the rules and checks find in one state of an object.
@@ -195,20 +196,16 @@ impl<'g, 'a> Guard<'g, 'a> {
         }
         let old = self.old.get_or_init(|| {
             let plan = Plan::new(self.case, stored, request.stored_role());
-            let mut old = BTreeSet::new();
-            old.extend(
-                findings(self.case, &plan, stored.metadata())
-                    .finish()
-                    .iter()
-                    .map(|it| it.identity(stored.metadata())),
-            );
+            let found = findings(self.case, &plan, stored.metadata()).finish();
+            let mut old = found.iter().map(|it| it.identity(stored.metadata())).collect();
+            sort(&mut old, Identity::cmp);
             old
         });
         // A bad value that the controller did read is no worse once another spelling hides it.
         let mut identity = finding.identity(metadata);
         meter.pay(1, 6_000 + finding.value.as_deref().map_or(0, str::len) * 4)
-            && (old.contains(&identity)
-                || (!std::mem::replace(&mut identity.is_read, true) && old.contains(&identity)))
+            && (old.binary_search(&identity).is_ok()
+                || (!std::mem::replace(&mut identity.is_read, true) && old.binary_search(&identity).is_ok()))
     }
 
     /// Whether a rule has something to say about one of the policy's own keys. The rule then wins.

@@ -1,14 +1,13 @@
 //! The annotation that names stripped load-balancer keys, so that a later change of type cannot
 //! bring a load balancer up without them. Its value is those keys, sorted and joined by commas.
 
-use std::collections::BTreeSet;
-
-use service_annotations_catalog::{ServiceRole, is_load_balancer_key};
+use service_annotations_catalog::{ServiceRole, glob, is_load_balancer_key};
 
 use super::finding::{Finding, Findings, Problem, Source};
 use super::guard::{Guard, Remark};
 use super::settle::{Settled, removed};
 use crate::entries::Field;
+use crate::sort::sort;
 use crate::text::Text;
 use crate::verdict::Mood;
 
@@ -60,7 +59,7 @@ pub(super) fn update<'a>(guard: &Guard<'_, 'a>, settled: &mut Settled<'a>) {
 
 fn extended<'a>(guard: &Guard<'_, 'a>, settled: &Settled<'a>) -> Option<Text<'a>> {
     let annotations = &settled.metadata.annotations;
-    let mut names = BTreeSet::new();
+    let mut names = Vec::new();
     let mut lost_privacy = false;
     for gone in removed(guard.case.request.object.metadata(), settled) {
         let is_private = gone.known.is_some_and(|known| known.private);
@@ -71,7 +70,7 @@ fn extended<'a>(guard: &Guard<'_, 'a>, settled: &Settled<'a>) -> Option<Text<'a>
             .is_some_and(|both| annotations.get(both.other(gone.key)).is_some());
         if (is_private || is_load_balancer_key(gone.key, gone.known)) && is_the_authors && !is_respelt {
             lost_privacy |= is_private;
-            names.insert(gone.key.clone());
+            names.push(&**gone.key);
         }
     }
     let marker = (!names.is_empty()).then(|| annotations.get(MARKER))?;
@@ -79,6 +78,8 @@ fn extended<'a>(guard: &Guard<'_, 'a>, settled: &Settled<'a>) -> Option<Text<'a>
         return None;
     }
     let earlier = marker.into_iter().flat_map(|marker| keys(marker));
-    names.extend(earlier.take_while(|_| guard.case.meter.pay(1, 20_000)).map(Text::from));
-    Some(Text::owned(&names.iter().map(|name| &**name).collect::<Vec<_>>().join(",")))
+    names.extend(earlier.take_while(|_| guard.case.meter.pay(1, 20_000)));
+    sort(&mut names, |a, b| glob::compare(a, b));
+    names.dedup();
+    Some(Text::owned(&names.join(",")))
 }

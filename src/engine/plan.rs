@@ -1,7 +1,6 @@
 //! An object's roles, the rules that apply to it, and which of them decides a key.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
 
 use service_annotations_catalog::{self as catalog, ServiceRole};
 
@@ -10,6 +9,7 @@ use crate::entries::{Both, Field};
 use crate::meter::Meter;
 use crate::object::Object;
 use crate::settings::{Action, Check, Rule, Settings, Verbs};
+use crate::sort::sort;
 use crate::text::Text;
 
 /// A rule that applies.
@@ -37,7 +37,8 @@ pub struct Decision<'a> {
 /// The enforced rules' writes, arranged for looking a key up.
 #[derive(Default)]
 struct Writes<'a> {
-    last_by_key: BTreeMap<Text<'a>, Decision<'a>>,
+    /// Sorted by key, and then by rule.
+    by_key: Vec<(&'a Text<'a>, Decision<'a>)>,
     stripping: Vec<(Applied<'a>, &'a Verbs<'a>)>,
 }
 
@@ -98,7 +99,10 @@ impl<'a> Plan<'a> {
 
     /// The last enforced rule to set or default the key, whether or not a later one strips it.
     pub fn last_write(&self, field: Field, key: &Text<'a>) -> Option<Decision<'a>> {
-        self.writes(field).last_by_key.get(key).copied()
+        let writes = &self.writes(field).by_key;
+        let (last, decision) =
+            writes.get(writes.partition_point(|(other, _)| *other <= key).checked_sub(1)?)?;
+        (*last == key).then_some(*decision)
     }
 
     /// The last enforced rule to set, default or strip the key.
@@ -117,15 +121,16 @@ impl<'a> Plan<'a> {
             let mut writes = Writes::default();
             for (by, verbs) in self.enforced(field) {
                 for (key, value) in verbs.default.iter() {
-                    writes.last_by_key.insert(key.clone(), Decision { by, verb: Verb::Default(value) });
+                    writes.by_key.push((key, Decision { by, verb: Verb::Default(value) }));
                 }
                 for (key, value) in verbs.set.iter() {
-                    writes.last_by_key.insert(key.clone(), Decision { by, verb: Verb::Set(value) });
+                    writes.by_key.push((key, Decision { by, verb: Verb::Set(value) }));
                 }
                 if !verbs.strip.is_empty() {
                     writes.stripping.push((by, verbs));
                 }
             }
+            sort(&mut writes.by_key, |(a, _), (b, _)| a.cmp(b));
             writes
         })
     }

@@ -13,7 +13,7 @@ pub use document::{Document, Patched};
 pub use spec::Spec;
 
 use crate::entries::Metadata;
-use crate::json::{any_item, parse};
+use crate::json::{any_item, parse, parse_text};
 use crate::meter::Meter;
 use crate::text::Text;
 
@@ -60,7 +60,7 @@ impl<'a> Object<'a> {
 
     /// Most updates leave the spec alone, so one that is the same in `like` is not read again.
     pub(crate) fn read(document: Document<'a>, like: Option<&Self>) -> Result<Self, Unreadable> {
-        let text = |raw, part| parse::<Text>(raw).or(Err(Unreadable(part)));
+        let text = |raw, part| parse_text(raw).or(Err(Unreadable(part)));
         let in_metadata = |name| document.in_metadata.get(name);
         let kind = qualified_kind(
             &text(document.members.get("apiVersion"), "apiVersion")?,

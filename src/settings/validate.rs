@@ -1,7 +1,5 @@
 //! Mistakes in settings that are well formed.
 
-use std::collections::BTreeSet;
-
 use service_annotations_catalog::{self as catalog, ServiceRole};
 
 use super::constraint::Compiled;
@@ -55,13 +53,13 @@ pub fn sensible(settings: &Settings, at: &At) {
     for (name, role) in settings.roles.iter() {
         check_role(name, role, &at.key("roles").key(name));
     }
-    let mut names = BTreeSet::new();
+
     for (index, rule) in settings.rules.iter().enumerate() {
         let rules = at.key("rules");
         let at = rules.index(index);
         if rule.name.trim().is_empty() {
             at.key("name").report(format_args!("is missing; every rule needs a name"));
-        } else if !names.insert(&*rule.name) {
+        } else if settings.rules.iter().take(index).any(|earlier| earlier.name == rule.name) {
             at.key("name")
                 .report(format_args!("{} is the name of an earlier rule", Shown::quoted(&rule.name)));
         }

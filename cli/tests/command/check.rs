@@ -71,7 +71,8 @@ fn json_output_keeps_its_form() {
             "warnings": 0
           }
         }
-    "#]].assert_eq(&ran.stdout);
+    "#]]
+    .assert_eq(&ran.stdout);
 }
 
 #[test]
@@ -84,21 +85,31 @@ fn text_from_a_manifest_cannot_drive_the_terminal() {
           - annotation junk: "\u{1b}[2J"
           + annotation ttl: "60"
         1 object: 0 unchanged, 1 repaired, 0 denied; 0 warnings
-    "#]].assert_eq(&run("check --settings s.yaml m.yaml", &[("m.yaml", &manifest)]).stdout);
+    "#]]
+    .assert_eq(&run("check --settings s.yaml m.yaml", &[("m.yaml", &manifest)]).stdout);
 }
 
 #[test]
 fn settings_may_be_in_a_policy_or_in_a_pair() {
-    let policy = |mutating, settings: &str| format!("kind: ClusterAdmissionPolicy\nspec:\n  mutating: {mutating}\n  settings:\n    {settings}\n");
+    let policy = |mutating, settings: &str| {
+        format!("kind: ClusterAdmissionPolicy\nspec:\n  mutating: {mutating}\n  settings:\n    {settings}\n")
+    };
     let bare = run("check --settings s.yaml m.yaml", &[("m.yaml", &SERVICE)]).stdout;
-    for settings in [policy(true, SETTINGS), policy(false, "maxAction: deny") + "---\n" + &policy(true, SETTINGS)] {
-        assert_eq!(run("check --settings s.yaml m.yaml", &[("m.yaml", &SERVICE), ("s.yaml", &settings)]).stdout, bare);
+    for settings in
+        [policy(true, SETTINGS), policy(false, "maxAction: deny") + "---\n" + &policy(true, SETTINGS)]
+    {
+        assert_eq!(
+            run("check --settings s.yaml m.yaml", &[("m.yaml", &SERVICE), ("s.yaml", &settings)]).stdout,
+            bare
+        );
     }
 }
 
 #[test]
 fn settings_errors_give_their_lines() {
-    let errors = |settings: &str| run("check --settings s.yaml m.yaml", &[("m.yaml", &SERVICE), ("s.yaml", &settings)]).stderr;
+    let errors = |settings: &str| {
+        run("check --settings s.yaml m.yaml", &[("m.yaml", &SERVICE), ("s.yaml", &settings)]).stderr
+    };
     let all = [
         "kind: AdmissionPolicy\nspec:\n  settings:\n    rules:\n      - name: a\n        strip: [x]\n        labels:\n          set: {a: on}\n",
         "rules: []\nrules: [{name: a}]\n",
@@ -119,7 +130,10 @@ fn settings_errors_give_their_lines() {
 #[test]
 fn a_stored_object_is_found_by_kind_namespace_and_name() {
     let manifest = annotated("bad: a\nttl: '60'");
-    let code = |old: String| run("check --settings s.yaml --old old.yaml m.yaml", &[("m.yaml", &manifest), ("old.yaml", &old)]).code;
+    let code = |old: String| {
+        run("check --settings s.yaml --old old.yaml m.yaml", &[("m.yaml", &manifest), ("old.yaml", &old)])
+            .code
+    };
     assert_eq!(code(manifest.replace("  name", "  namespace: default\n  name")), 0);
     assert_eq!(code(manifest.replace("  name", "  namespace: other\n  name")), 1);
     assert_eq!(code(manifest.replace("v1", "serving.knative.dev/v1")), 1);
@@ -128,7 +142,8 @@ fn a_stored_object_is_found_by_kind_namespace_and_name() {
 
 #[test]
 fn explain_describes_a_key_or_names_the_nearest() {
-    let [known, near, far] = ["metallb.universe.tf/loadBalancerIPs", "aws-load-balancer-schema", "zzz"].map(|key| run(&format!("explain {key}"), &[]));
+    let [known, near, far] = ["metallb.universe.tf/loadBalancerIPs", "aws-load-balancer-schema", "zzz"]
+        .map(|key| run(&format!("explain {key}"), &[]));
     assert_eq!([known.code, near.code, far.code], [0, 1, 1]);
     expect![[r#"
         metallb.universe.tf/loadBalancerIPs

@@ -7,13 +7,18 @@ use crate::{SERVICE, annotated, run};
 fn fixed(manifest: &str) -> String {
     let ran = run("fix --settings s.yaml -", &[("stdin", &manifest)]);
     assert_eq!(ran.code, 0, "{}", ran.stderr);
-    assert_eq!(run("fix --settings s.yaml -", &[("stdin", &ran.stdout)]).stdout, ran.stdout, "a second run changes it");
+    assert_eq!(
+        run("fix --settings s.yaml -", &[("stdin", &ran.stdout)]).stdout,
+        ran.stdout,
+        "a second run changes it"
+    );
     ran.stdout
 }
 
 #[test]
 fn only_the_lines_of_a_repair_change() {
-    let other = "\u{feff}# first\nkind:   ConfigMap\napiVersion: v1\ndata: {a: 0644}\n\n---\n---   # Source: a\n";
+    let other =
+        "\u{feff}# first\nkind:   ConfigMap\napiVersion: v1\ndata: {a: 0644}\n\n---\n---   # Source: a\n";
     let tail = "\n  # about the spec\nspec:\n  ports: [{port: 80}] # kept\n...\n";
     for (before, after) in [
         (annotated("z: a # kept\njunk: |\n  text\na: b"), annotated("z: a # kept\na: b\nttl: \"60\"")),
@@ -34,11 +39,33 @@ fn only_the_lines_of_a_repair_change() {
 
 #[test]
 fn a_value_that_looks_like_something_else_stays_text() {
-    for value in ["yes", "n", "null", "~", "", "1_000", "0o7", "1e3", "a: b", "#a", " a", "a\nb\n", "*a", "{a}", "\u{85}\u{2028}", "<<"] {
-        let settings = serde_json::json!({"rules": [{"name": "a", "annotations": {"set": {"on": value}}}]}).to_string();
+    for value in [
+        "yes",
+        "n",
+        "null",
+        "~",
+        "",
+        "1_000",
+        "0o7",
+        "1e3",
+        "a: b",
+        "#a",
+        " a",
+        "a\nb\n",
+        "*a",
+        "{a}",
+        "\u{85}\u{2028}",
+        "<<",
+    ] {
+        let settings =
+            serde_json::json!({"rules": [{"name": "a", "annotations": {"set": {"on": value}}}]}).to_string();
         let once = run("fix --settings s.yaml m.yaml", &[("s.yaml", &settings), ("m.yaml", &SERVICE)]).stdout;
         assert!(once.starts_with(SERVICE), "{value:?}");
-        assert_eq!(run("check --strict --settings s.yaml m.yaml", &[("s.yaml", &settings), ("m.yaml", &once)]).code, 0, "{once}");
+        assert_eq!(
+            run("check --strict --settings s.yaml m.yaml", &[("s.yaml", &settings), ("m.yaml", &once)]).code,
+            0,
+            "{once}"
+        );
     }
 }
 
@@ -55,7 +82,8 @@ fn a_repair_does_not_reach_through_an_anchor() {
         spec:
           selector:
             app: web
-    "#]].assert_eq(&fixed(manifest));
+    "#]]
+    .assert_eq(&fixed(manifest));
 }
 
 #[test]
@@ -96,15 +124,22 @@ fn lists_and_json_keep_their_form_and_key_order() {
             }
         }
         {"kind":  "Pod", "apiVersion": "v1"}
-    "#]].assert_eq(&[list, flow_items, json].map(fixed).join("====\n"));
+    "#]]
+    .assert_eq(&[list, flow_items, json].map(fixed).join("====\n"));
 }
 
 #[test]
 fn several_files_become_one_stream() {
     let pod = r#"{"kind": "Pod", "apiVersion": "v1"}"#;
-    let ran = run("fix a.json b.yaml c.yaml", &[("a.json", &pod), ("b.yaml", &SERVICE.trim_end()), ("c.yaml", &format!("\u{feff}{SERVICE}"))]);
+    let ran = run(
+        "fix a.json b.yaml c.yaml",
+        &[("a.json", &pod), ("b.yaml", &SERVICE.trim_end()), ("c.yaml", &format!("\u{feff}{SERVICE}"))],
+    );
     assert_eq!(ran.stdout, format!("---\n{pod}\n---\n{SERVICE}---\n{SERVICE}"));
-    assert_eq!(ran.stderr, "note: no --settings were given, so there are no settings to apply and no manifest is changed\n");
+    assert_eq!(
+        ran.stderr,
+        "note: no --settings were given, so there are no settings to apply and no manifest is changed\n"
+    );
 }
 
 #[test]
@@ -119,8 +154,12 @@ fn a_denial_or_an_error_prints_no_manifest() {
 fn a_live_load_balancer_is_protected_by_old_and_else_warned_of() {
     let settings = "rules: [{name: a, annotations: {default: {service.beta.kubernetes.io/aws-load-balancer-scheme: internal}}}]";
     let manifest = format!("{SERVICE}spec: {{type: LoadBalancer}}\n");
-    let fix = |options| run(&format!("fix --settings s.yaml {options}"), &[("s.yaml", &settings), ("m.yaml", &manifest)]);
+    let fix = |options| {
+        run(&format!("fix --settings s.yaml {options}"), &[("s.yaml", &settings), ("m.yaml", &manifest)])
+    };
     let (as_new, as_update) = (fix("m.yaml"), fix("--old m.yaml m.yaml"));
-    assert!(as_new.stdout.contains("scheme: internal") && as_new.stderr.contains("applying this can replace it"));
+    assert!(
+        as_new.stdout.contains("scheme: internal") && as_new.stderr.contains("applying this can replace it")
+    );
     assert_eq!(as_update.stdout, manifest);
 }

@@ -24,9 +24,14 @@ fn every_form_of_one_object_gives_the_same_changes() {
         format!("x: &base {{junk: \"\u{1f600}\", other: a}}\n{}", annotated("<<: *base\nother: b")),
         clean.clone() + "    junk: \"\u{1f600}\"\n    empty:\n  labels: null\n",
         json.replace(", ", ",\n\t"),
-        format!(r#"{{"apiVersion": "v1", "kind": "ServiceList", "items": [{}]}}"#, json.replace(r#""apiVersion": "v1", "kind": "Service", "#, "")),
+        format!(
+            r#"{{"apiVersion": "v1", "kind": "ServiceList", "items": [{}]}}"#,
+            json.replace(r#""apiVersion": "v1", "kind": "Service", "#, "")
+        ),
     ];
-    let changes = |bytes: Vec<u8>| objects("m.yaml", &[("m.yaml", &bytes)]).iter().map(|it| it["changes"].clone()).collect::<Vec<_>>();
+    let changes = |bytes: Vec<u8>| {
+        objects("m.yaml", &[("m.yaml", &bytes)]).iter().map(|it| it["changes"].clone()).collect::<Vec<_>>()
+    };
     let expected = changes(clean.into_bytes());
     assert_eq!(expected[0].as_array().unwrap().len(), 2);
     for form in forms.map(String::into_bytes).into_iter().chain([utf16]) {
@@ -37,23 +42,40 @@ fn every_form_of_one_object_gives_the_same_changes() {
 
 #[test]
 fn a_folder_is_read_in_order_without_hidden_files_or_the_settings() {
-    let found = objects(".", &[("b.YML", &SERVICE), ("a/c.yaml", &SERVICE), (".git/d.yaml", &"["), ("notes.txt", &"[")]);
-    assert_eq!(found.iter().map(|it| it["file"].as_str().unwrap()).collect::<Vec<_>>(), ["./a/c.yaml", "./b.YML"]);
+    let found = objects(
+        ".",
+        &[("b.YML", &SERVICE), ("a/c.yaml", &SERVICE), (".git/d.yaml", &"["), ("notes.txt", &"[")],
+    );
+    assert_eq!(
+        found.iter().map(|it| it["file"].as_str().unwrap()).collect::<Vec<_>>(),
+        ["./a/c.yaml", "./b.YML"]
+    );
 }
 
 #[test]
 fn what_kubectl_reads_as_a_number_or_boolean_must_be_quoted() {
-    for (values, code) in [("true yes On n 80 -1.5 1e3 0x1F 017 1_000 .5", 2), ("1.2.3 10.0.0.1 2026-01-01 1:30 yes! 0x +", 0)] {
+    for (values, code) in
+        [("true yes On n 80 -1.5 1e3 0x1F 017 1_000 .5", 2), ("1.2.3 10.0.0.1 2026-01-01 1:30 yes! 0x +", 0)]
+    {
         for value in values.split(' ') {
-            let ran = run("check m.yaml", &[("m.yaml", &annotated(&format!("a: {value}\nb: !!str {value}\nc: '{value}'")))]);
-            assert_eq!((ran.code, ran.stderr.lines().count()), (code, usize::from(code == 2)), "{value}: {}", ran.stderr);
+            let ran = run(
+                "check m.yaml",
+                &[("m.yaml", &annotated(&format!("a: {value}\nb: !!str {value}\nc: '{value}'")))],
+            );
+            assert_eq!(
+                (ran.code, ran.stderr.lines().count()),
+                (code, usize::from(code == 2)),
+                "{value}: {}",
+                ran.stderr
+            );
         }
     }
 }
 
 #[test]
 fn bad_input_names_its_line_and_cause() {
-    let laughs: String = (1..12).map(|n| format!("a{n}: &a{n} [{}]\n", vec![format!("*a{}", n - 1); 9].join(","))).collect();
+    let laughs: String =
+        (1..12).map(|n| format!("a{n}: &a{n} [{}]\n", vec![format!("*a{}", n - 1); 9].join(","))).collect();
     let inputs = [
         annotated("a: yes\nb: 80").into_bytes(),
         annotated("- a").into_bytes(),
@@ -85,5 +107,6 @@ fn bad_input_names_its_line_and_cause() {
         error: m.yaml:1: not a Kubernetes object: it needs apiVersion and kind
         error: m.yaml:8: these aliases expand to too much
         error: m.yaml:1: not valid YAML or JSON: recursion limit exceeded
-    "#]].assert_eq(&errors.concat());
+    "#]]
+    .assert_eq(&errors.concat());
 }

@@ -46,5 +46,8 @@ fn run(arguments: &str, files: &[(&str, &dyn AsRef<[u8]>)]) -> Ran {
 }
 
 fn annotated(lines: &str) -> String {
-    format!("{SERVICE}  annotations:\n{}", lines.lines().map(|line| format!("    {line}\n")).collect::<String>())
+    format!(
+        "{SERVICE}  annotations:\n{}",
+        lines.lines().map(|line| format!("    {line}\n")).collect::<String>()
+    )
 }

@@ -20,20 +20,31 @@ fn cell(text: &str) -> String {
 
 fn row(provider: &Provider, key: &Key, entry: &Entry) -> String {
     let facts = facts(key, entry);
-    let column = |name| facts.iter().find(|(label, _)| *label == name).map(|(_, fact)| cell(fact)).unwrap_or_default();
+    let column =
+        |name| facts.iter().find(|(label, _)| *label == name).map(|(_, fact)| cell(fact)).unwrap_or_default();
     let more = facts.iter().filter(|(label, _)| !COLUMNS.contains(label));
-    let more: Vec<_> = more.map(|(label, fact)| format!("*{label}:* {}", cell(&fact.replace(&format!("{}:", provider.upstream), "")))).collect();
+    let more: Vec<_> = more
+        .map(|(label, fact)| {
+            format!("*{label}:* {}", cell(&fact.replace(&format!("{}:", provider.upstream), "")))
+        })
+        .collect();
     format!("| `{}` | {} | {} |\n", key.name, COLUMNS.map(column).join(" | "), more.join("<br>"))
 }
 
 fn section(provider: &Provider) -> String {
-    let mut text = format!("\n## {}\n\nThe keys of {}, from `{}`.", provider.name, provider.title, provider.upstream);
-    for (what, items) in [("It owns every key under", provider.owns), ("A Service is live while it has the finalizer", provider.finalizers)] {
+    let mut text =
+        format!("\n## {}\n\nThe keys of {}, from `{}`.", provider.name, provider.title, provider.upstream);
+    for (what, items) in [
+        ("It owns every key under", provider.owns),
+        ("A Service is live while it has the finalizer", provider.finalizers),
+    ] {
         if !items.is_empty() {
             text += &format!(" {what} `{}`.", items.join("` or `"));
         }
     }
-    let own = keys().flat_map(|key| key.entries.iter().filter(|it| it.provider().name == provider.name).map(move |it| (key, it)));
+    let own = keys().flat_map(|key| {
+        key.entries.iter().filter(|it| it.provider().name == provider.name).map(move |it| (key, it))
+    });
     let mut rows: Vec<_> = own.map(|(key, entry)| row(provider, key, entry)).collect();
     rows.sort();
     text + "\n\n| Key | Meant for | Value | Later change | More |\n|---|---|---|---|---|\n" + &rows.concat()
@@ -42,6 +53,10 @@ fn section(provider: &Provider) -> String {
 #[test]
 fn the_provider_reference_is_fresh() {
     let index: Vec<_> = providers().iter().map(|it| format!("[{0}](#{0})", it.name)).collect();
-    let text = format!("{INTRODUCTION}\n{}\n{}", index.join(", "), providers().iter().map(section).collect::<String>());
+    let text = format!(
+        "{INTRODUCTION}\n{}\n{}",
+        index.join(", "),
+        providers().iter().map(section).collect::<String>()
+    );
     expect_test::expect_file![crate::repository("docs/providers.md")].assert_eq(&text);
 }

@@ -1,0 +1,128 @@
+//! One request on a fresh instance, for each module file among the arguments. The first is ours.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+use benches::{interleaved, percentiles};
+use policy_host::{Policy, Reply, payload, request};
+use serde_json::{Value, json};
+
+const ROUNDS: usize = 3_000;
+
+struct Module {
+    name: String,
+    bytes: usize,
+    counted: Policy,
+    timed: Policy,
+    settings: Value,
+}
+
+impl Module {
+    /// A peer's settings are in a `.json` file of the same name, if it needs any.
+    fn load(path: &Path, settings: Option<Value>) -> Result<Self> {
+        let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let beside = path.with_extension("json");
+        let settings = match settings {
+            None if beside.exists() => {
+                serde_json::from_slice(&fs::read(&beside)?).context(beside.display().to_string())?
+            }
+            settings => settings.unwrap_or_else(|| json!({})),
+        };
+        let name = path.file_stem().unwrap_or_default().display().to_string();
+        Ok(Self {
+            name,
+            bytes: bytes.len(),
+            counted: Policy::from_bytes(&bytes)?,
+            timed: Policy::unmetered(&bytes)?,
+            settings,
+        })
+    }
+
+    fn time(&self, payload: &[u8]) -> Result<Duration> {
+        let start = Instant::now();
+        self.timed.call("validate", payload).map(|_| start.elapsed())
+    }
+}
+
+fn main() -> Result<()> {
+    let paths = env::args_os().skip(1).filter(|argument| argument != "--bench").map(PathBuf::from);
+    let mut own_settings = Some(benches::settings()?);
+    let modules: Vec<_> =
+        paths.map(|path| Module::load(&path, own_settings.take())).collect::<Result<_>>()?;
+
+    let mut cases = Vec::new();
+    for (name, request) in benches::requests()? {
+        cases.extend(
+            modules.iter().map(|module| (name, module, payload(&module.settings, &request), Vec::new())),
+        );
+    }
+    for index in interleaved(cases.len(), ROUNDS) {
+        let (_, module, payload, samples) = cases.get_mut(index).context("no such case")?;
+        samples.push(module.time(payload)?);
+    }
+
+    println!(
+        "| Request | Module | Answer | Instructions | Median | p99 | Memory | Bytes |\n|---|---|---|--:|--:|--:|--:|--:|"
+    );
+    for (name, module, payload, samples) in &cases {
+        let call = module.counted.call("validate", payload)?;
+        let reply: Reply = serde_json::from_slice(&call.reply)?;
+        let answer = if reply.mutated_object.is_some() {
+            "repairs"
+        } else if reply.accepted {
+            "passes"
+        } else {
+            "denies"
+        };
+        let [median, p99] = percentiles(samples).map(|time| time.as_micros());
+        let (instructions, memory) = (call.instructions, call.memory >> 10);
+        println!(
+            "| {name} | {} | {answer} | {instructions} | {median} µs | {p99} µs | {memory} KiB | {} |",
+            module.name, module.bytes
+        );
+    }
+    worst_cases(modules.first().context("name at least one module")?)
+}
+
+/// Inputs within the limits that use up the whole work budget.
+fn worst_cases(module: &Module) -> Result<()> {
+    let service = |count: usize, value: String| {
+        let annotations: Value =
+            (0..count).map(|index| (format!("{}{index}", "a".repeat(20)), json!(value))).collect();
+        request(
+            &json!({"apiVersion": "v1", "kind": "Service", "metadata": {"annotations": annotations}}),
+            None,
+        )
+    };
+    println!("\n| Worst case | Instructions | Slowest of 5 |\n|---|--:|--:|");
+    for (name, verbs, request) in [
+        (
+            "1,000 nearly matching globs, 60,000 keys",
+            json!({"deny": ["*a*a*a*a*a*1a*"]}),
+            service(60_000, String::new()),
+        ),
+        (
+            "1,000 regexes, a 256 KiB value",
+            json!({"values": {"*": {"regex": "(a|aa|aaa)*"}}}),
+            service(1, "a".repeat(256 << 10)),
+        ),
+    ] {
+        let rules: Vec<_> =
+            (0..1000).map(|index| json!({"name": format!("r{index}"), "annotations": verbs})).collect();
+        let payload = payload(&json!({"rules": rules}), &request);
+        let slowest = (0..5)
+            .map(|_| module.time(&payload))
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .max()
+            .unwrap_or_default();
+        println!(
+            "| {name} | {} | {} ms |",
+            module.counted.call("validate", &payload)?.instructions,
+            slowest.as_millis()
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,66 @@
+//! `make e2e`. The tests share one cluster and one policy server, and run one at a time.
+#![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic)]
+
+mod artifact;
+mod operators;
+mod rollout;
+mod world;
+mod writes;
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::Result;
+use e2e::Program;
+use libtest_mimic::{Arguments, Trial};
+use world::World;
+
+type Test = (&'static str, fn(&World) -> Result<()>);
+
+macro_rules! tests {
+    ($($module:ident::{$($test:ident),+ $(,)?}),+ $(,)?) => {
+        vec![$($((concat!(stringify!($module), "::", stringify!($test)), $module::$test as _)),+),+]
+    };
+}
+
+fn main() -> Result<ExitCode> {
+    use Program as P;
+    P::require(&[P::ETCD, P::API_SERVER, P::KUBECTL, P::HELM, P::ORAS, P::REGISTRY, P::MAKE])?;
+
+    let mut tests: Vec<Test> = tests![
+        operators::{arangodb, minecraft, open_liberty, crossplane, ack},
+        writes::{every_way_to_write_is_repaired, dry_runs_store_nothing, kubectl_prints_warnings_and_denials},
+        writes::{type_changes_both_ways, a_finalizer_can_be_removed, helm_installs_upgrades_and_rolls_back},
+        rollout::{existing_load_balancers_keep_their_keys, the_twin_catches_a_later_webhook, the_audit_fails_on_drift},
+        rollout::{system_namespaces_are_left_out},
+        artifact::{pushed_and_pulled_with_oras},
+    ];
+    match std::env::var_os("KUBEWARDEN_CRD") {
+        Some(_) => tests.extend::<Vec<Test>>(tests![artifact::{the_crd_accepts_the_deployment}]),
+        None => println!(
+            "left out: deploy/ against Kubewarden's CRD, since KUBEWARDEN_CRD does not name its file"
+        ),
+    }
+    match P::KWCTL.find() {
+        Ok(_) => tests.extend::<Vec<Test>>(
+            tests![artifact::{kwctl_runs_inspects_annotates_and_scaffolds, pushed_and_pulled_with_kwctl}],
+        ),
+        Err(_) => println!(
+            "left out: kwctl run, inspect, annotate, pull and scaffold manifest, since kwctl is not on PATH"
+        ),
+    }
+
+    let world = Arc::new(World::start()?);
+    println!(
+        "kube-apiserver {}, with webhooks served by {}",
+        world.cluster.version()?,
+        world.server.description
+    );
+    let trials = tests.into_iter().map(|(name, test)| {
+        let world = Arc::clone(&world);
+        Trial::test(name, move || test(&world).map_err(|error| format!("{error:#}").into()))
+    });
+    let arguments = Arguments { test_threads: Some(1), ..Arguments::from_args() };
+    // Returning, rather than exiting, drops the world and so stops its servers.
+    Ok(libtest_mimic::run(&arguments, trials.collect()).exit_code())
+}

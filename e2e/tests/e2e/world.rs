@@ -1,0 +1,125 @@
+//! The cluster, every deployment that a test may switch on, and kubectl.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use e2e::{Cluster, Installed, Output, Pair, PolicyServer, Program, Sandbox, read_yaml, repository, run};
+use serde_json::{Value, json};
+
+pub const SCHEME: &str = "service.beta.kubernetes.io/aws-load-balancer-scheme";
+pub const MARKER: &str = "service-annotations-policy/stripped";
+
+pub struct World {
+    pub cluster: Cluster,
+    pub server: PolicyServer,
+    pub pairs: BTreeMap<&'static str, Pair>,
+}
+
+impl World {
+    pub fn start() -> Result<Self> {
+        let sandbox = Arc::new(Sandbox::new()?);
+        let main = read_yaml("e2e/fixtures/settings.yaml")?;
+        let mut enforcing = main.clone();
+        enforcing["existing"] = "enforce".into();
+        // Mutating webhooks run in the order of their names.
+        let undoing =
+            json!({"rules": [{"name": "undo", "annotations": {"set": {SCHEME: "internet-facing"}}}]});
+        let mut settings =
+            vec![("main", main, None), ("enforcing", enforcing, None), ("undoing", undoing, None)];
+        for (name, extra) in [
+            ("arangodb", None),
+            ("minecraft", None),
+            ("open-liberty", None),
+            ("crossplane", Some("pods.yaml")),
+            ("ack", Some("ack.yaml")),
+        ] {
+            settings.push((name, read_yaml(&format!("examples/{name}/settings.yaml"))?, extra));
+        }
+        let render = |(name, settings, extra): (_, _, Option<_>)| {
+            Ok((name, Pair::render(&sandbox, name, &settings, extra.as_slice())?))
+        };
+        let pairs: BTreeMap<_, _> = settings.into_iter().map(render).collect::<Result<_>>()?;
+        let server = PolicyServer::start(&sandbox, &pairs.values().flat_map(Pair::both).collect::<Vec<_>>())?;
+        Ok(Self { cluster: Cluster::start(&sandbox, &[])?, server, pairs })
+    }
+
+    pub fn install(&self, pair: &str) -> Result<Installed<'_>> {
+        self.server.install(&self.cluster, &self.pairs[pair].both())
+    }
+
+    pub fn kubectl<'w>(&'w self, namespace: &'w str) -> Result<Kubectl<'w>> {
+        self.cluster.ensure_namespace(namespace)?;
+        Ok(Kubectl { cluster: &self.cluster, namespace })
+    }
+}
+
+/// kubectl in one namespace. Arguments are split at spaces.
+pub struct Kubectl<'w> {
+    cluster: &'w Cluster,
+    namespace: &'w str,
+}
+
+impl Kubectl<'_> {
+    pub fn run(&self, arguments: &str, input: &str) -> Result<Output> {
+        run(
+            self.cluster.command(Program::KUBECTL)?.args(["-n", self.namespace]).args(arguments.split(' ')),
+            input,
+        )
+    }
+
+    /// The object that results.
+    pub fn json(&self, arguments: &str, input: &str) -> Result<Value> {
+        Ok(serde_json::from_str(&self.run(&format!("{arguments} -o json"), input)?.succeeded()?.stdout)?)
+    }
+
+    pub fn send(&self, verb: &str, object: &Value) -> Result<Value> {
+        self.json(&format!("{verb} -f -"), &object.to_string())
+    }
+
+    pub fn refusal(&self, verb: &str, object: &Value) -> Result<String> {
+        self.run(&format!("{verb} -f -"), &object.to_string())?.failed()
+    }
+
+    pub fn get(&self, service: &str) -> Result<Value> {
+        self.json(&format!("get service {service}"), "")
+    }
+
+    pub fn patch(&self, service: &str, patch: Value) -> Result<Value> {
+        let kind = if patch.is_array() { "json" } else { "merge" };
+        self.json(
+            &format!("patch service {service} --type={kind} --patch-file=/dev/stdin"),
+            &patch.to_string(),
+        )
+    }
+}
+
+/// Repeats a write as an operator would. After the first, none may be stored, or its watch would fire for ever.
+pub fn settles(write: impl Fn() -> Result<Value>) -> Result<Value> {
+    let first = write()?;
+    for _ in 0..3 {
+        let again = write()?;
+        ensure!(
+            again["metadata"]["resourceVersion"] == first["metadata"]["resourceVersion"],
+            "{first}\nbecame\n{again}"
+        );
+    }
+    Ok(first)
+}
+
+pub fn service(name: &str, kind: &str, annotations: Value) -> Value {
+    json!({"apiVersion": "v1", "kind": "Service", "metadata": {"name": name, "annotations": annotations}, "spec": {"type": kind, "ports": [{"port": 443}]}})
+}
+
+/// Without those that kubectl and Helm keep for themselves.
+pub fn annotations(object: &Value) -> Value {
+    let all = object["metadata"]["annotations"].as_object().into_iter().flatten();
+    all.filter(|(key, _)| !key.starts_with("kubectl.") && !key.starts_with("meta.helm.sh/"))
+        .map(|(key, value)| (key, value.clone()))
+        .collect()
+}
+
+pub fn example<const N: usize>(file: &str) -> [Value; N] {
+    let text = std::fs::read_to_string(repository("examples").join(file)).unwrap();
+    serde_saphyr::from_multiple::<Value>(&text).unwrap().try_into().unwrap()
+}
