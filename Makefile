@@ -9,7 +9,7 @@ WASM_FLAGS += $(addprefix -Cllvm-args=-,inline-threshold=90 inlinehint-threshold
 WASM_FLAGS += --remap-path-prefix=$(or $(CARGO_HOME),$(HOME)/.cargo)=/cargo
 
 .DEFAULT_GOAL := policy.wasm
-.PHONY: demo test generate lint wasm-target clean FORCE
+.PHONY: demo test corpus generate lint lint-apart wasm-target clean FORCE
 
 wasm-target:
 	@rustup target list --installed | grep -qx wasm32-wasip1 || rustup target add wasm32-wasip1
@@ -27,14 +27,23 @@ demo: policy.wasm
 test: policy.wasm
 	$(CARGO) test --locked --workspace
 
+corpus: policy.wasm
+	CORPUS="$(abspath $(CORPUS))" $(CARGO) test --locked --workspace --test corpus
+
 # Rewrites the schema, the provider reference and the expected output of examples and tests.
 generate: configure
 	UPDATE_EXPECT=1 $(MAKE) test
 
 lint: wasm-target
 	$(CARGO) fmt --all --check
-	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
+	$(CARGO) clippy --locked --workspace --all-targets --test corpus --test e2e -- -D warnings
 	$(CARGO) clippy --locked --target wasm32-wasip1 -- -D warnings
+
+# The crates outside the workspace.
+lint-apart: wasm-target
+	for crate in fuzz benches/peers; do $(CARGO) fmt --all --check --manifest-path $$crate/Cargo.toml || exit 1; done
+	$(CARGO) clippy --locked --manifest-path fuzz/Cargo.toml --target-dir "$(TARGET_DIR)" -- -D warnings
+	$(CARGO) clippy --locked --manifest-path benches/peers/Cargo.toml --target-dir "$(TARGET_DIR)" --target wasm32-wasip1 -- -D warnings
 
 clean:
 	$(CARGO) clean

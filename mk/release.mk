@@ -14,5 +14,5 @@ push: annotated-policy.wasm
 	@packaging/push.sh
 
 lint-release:
-	shellcheck packaging/push.sh
+	shellcheck packaging/push.sh .ci/run
 	actionlint .github/workflows/*.yml

@@ -2,10 +2,6 @@
 
 use kubewarden_policy_sdk::{protocol_version_guest, wapc_guest::register_function};
 
-/// It takes fewer instructions and bytes than the C library's.
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
-
 // The SDK's own request and settings helpers build whole JSON trees, and quote the payload in errors.
 #[expect(unsafe_code, reason = "the host looks this function up by name")]
 #[unsafe(no_mangle)]
