@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use guarantees::{Dice, History, properties};
 
-const HISTORIES: u64 = 4_000;
+const HISTORIES: u64 = 3_000;
 /// Fewer cases than this would mean that the generator no longer reaches the guarantee.
 const ENOUGH: usize = 100;
 

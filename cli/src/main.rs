@@ -114,6 +114,9 @@ impl Input {
             .map_or_else(|| Ok(Source::new("", "")), Source::read)
             .map_err(Errors::from)?;
         let settings = SettingsFile::new(&settings)?;
+        if let Some(path) = self.settings.as_ref().filter(|_| settings.json() == "null") {
+            eprintln!("note: {path:?} holds no settings, so only the built-in checks run");
+        }
         let settings = settings.settings()?;
         let stored = Stored::read(&Source::read_all(self.old.as_slice(), &[])?, &self.namespace)?;
         let checker = Checker { settings: &settings, stored: &stored, namespace: &self.namespace };

@@ -7,6 +7,8 @@ use crate::node::{Node, Value};
 use crate::source::{Error, Errors, Source};
 use crate::yaml::documents;
 
+const SERVICE_TYPES: [&str; 4] = ["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"];
+
 /// One object, and where it was written.
 #[derive(Debug)]
 pub struct Manifest {
@@ -90,6 +92,7 @@ fn read(
 
     let metadata = node.get("metadata");
     let mut errors = contradictions(source, node);
+    errors.extend(misspelling(source, node, api_version, kind));
     errors.extend(metadata.into_iter().flat_map(|metadata| contradictions(source, metadata)));
     for name in ["name", "generateName", "namespace"] {
         errors.extend(metadata.and_then(|it| unquoted(source, it.get(name)?, &format!("metadata.{name}"))));
@@ -121,6 +124,38 @@ fn read(
         line: source.line(node.range.start),
         place,
     })
+}
+
+/// The API server would refuse these. Passing them as some other kind or type would hide their findings.
+fn misspelling(source: &Source, node: &Node, api_version: &str, kind: &str) -> Option<Error> {
+    let error = |node: &Node, key, message: String| {
+        Some(source.error(node.member(key).map_or(node.range.start, |it| it.start), message))
+    };
+    let is_core = !api_version.contains('/') || api_version.starts_with("core/");
+    if !kind.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
+        return error(
+            node,
+            "kind",
+            format!("{kind:?} is not a kind: it may have only ASCII letters and digits"),
+        );
+    }
+    if !is_core || !["service", "services", "svc"].contains(&&*kind.to_ascii_lowercase()) {
+        return None;
+    }
+    if (api_version, kind) != ("v1", "Service") {
+        return error(
+            node,
+            "kind",
+            "a Service is written with `apiVersion: v1` and `kind: Service`".to_owned(),
+        );
+    }
+    let spec = node.get("spec")?;
+    let unknown = spec.text("type").filter(|it| !SERVICE_TYPES.contains(it))?;
+    error(
+        spec,
+        "type",
+        format!("{unknown:?} is not a type of Service; use one of {}", SERVICE_TYPES.join(", ")),
+    )
 }
 
 pub fn contradictions(source: &Source, node: &Node) -> Vec<Error> {

@@ -66,13 +66,9 @@ fn rewrite(
     extent: Extent,
 ) -> Option<String> {
     let mut root = documents_in(source, range.clone()).next()?.ok()?.root;
-    let uses_crlf = source.text.get(range.clone())?.contains("\r\n");
-    let mut editor = Editor {
-        text: &source.text,
-        newline: if uses_crlf { "\r\n" } else { "\n" },
-        extent,
-        edits: Vec::new(),
-    };
+    let text = source.text.get(range.clone())?;
+    let newline = ["\r\n", "\r"].into_iter().find(|newline| text.contains(newline)).unwrap_or("\n");
+    let mut editor = Editor { text: &source.text, newline, extent, edits: Vec::new() };
     if extent != Extent::Whole && root.form != Form::Block {
         return None;
     }
@@ -211,7 +207,9 @@ impl Editor<'_> {
     }
 
     fn column(&self, at: usize) -> usize {
-        self.text.get(..at).map_or(0, |text| text.bytes().rev().take_while(|byte| *byte != b'\n').count())
+        self.text
+            .get(..at)
+            .map_or(0, |text| text.bytes().rev().take_while(|byte| !b"\r\n".contains(byte)).count())
     }
 
     fn line_end_before(&self, at: usize) -> usize {

@@ -36,7 +36,9 @@ impl Source {
     /// A source that is already text.
     pub fn new(name: &str, text: &str) -> Self {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        let after_breaks = text.match_indices(['\r', '\n']).map(|(at, _)| at + 1);
+        let is_inside_crlf = |at: &usize| text.get(at - 1..=*at) == Some("\r\n");
+        let line_starts = [0].into_iter().chain(after_breaks.filter(|at| !is_inside_crlf(at))).collect();
         Self { name: name.to_owned(), text: text.to_owned(), has_utf8_mark: false, line_starts }
     }
 

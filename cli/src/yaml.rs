@@ -77,10 +77,20 @@ impl<'t> Reader<'t> {
     fn next(&mut self) -> Result<Option<(Event<'t>, Span)>, Error> {
         let next = self.parser.find(|event| !matches!(event, Ok((Event::Comment { .. }, _)))).transpose();
         next.map_err(|error| {
-            let line = self.source.line(self.base) + error.marker().line().saturating_sub(1);
-            Error {
-                line: Some(line),
-                ..self.source.error(0, format!("not valid YAML or JSON: {}", error.info()))
+            let offset = self.offset(error.marker());
+            // The parser notices it a line later, and the eye not at all.
+            let start = self
+                .source
+                .text
+                .get(..offset)
+                .and_then(|text| text.rmatch_indices('\n').nth(1))
+                .map_or(0, |(at, _)| at);
+            let nearby = self.source.text.get(start..offset).unwrap_or_default();
+            match nearby.find('\u{a0}') {
+                Some(at) => self
+                    .source
+                    .error(start + at, "this line has a no-break space; replace it with a plain one"),
+                None => self.source.error(offset, format!("not valid YAML or JSON: {}", error.info())),
             }
         })
     }

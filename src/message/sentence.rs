@@ -19,9 +19,9 @@ impl Display for Report<'_> {
         match self.finding.source {
             Source::Rule(by) => match by.via {
                 Some(via) => {
-                    write!(out, "rule {} ({}, {subject}): ", Shown::bare(&by.rule.name), Shown::bare(via))
+                    write!(out, "rule {} ({}, {subject}): ", Shown::name(&by.rule.name), Shown::name(via))
                 }
-                None => write!(out, "rule {} ({subject}): ", Shown::bare(&by.rule.name)),
+                None => write!(out, "rule {} ({subject}): ", Shown::name(&by.rule.name)),
             },
             Source::Check(check, _) => write!(out, "check {} ({subject}): ", check.name()),
             Source::Record => write!(out, "trackAs ({subject}): "),
@@ -163,7 +163,7 @@ impl Report<'_> {
                 out.write_str(" (the policy leaves it as stored while a load balancer may still run for this Service)")
             }
             Remark::Locked(Lock::Immutable(rule)) => {
-                write!(out, " (the policy leaves it as stored: rule {} makes it immutable)", Shown::bare(&rule.name))
+                write!(out, " (the policy leaves it as stored: rule {} makes it immutable)", Shown::name(&rule.name))
             }
             Remark::Locked(Lock::CreateOnly(entry, effect)) => write!(
                 out,

@@ -26,7 +26,7 @@ enum Style {
 }
 
 impl<'t> Shown<'t> {
-    /// A key or a name. Anything but printable ASCII is escaped, which also exposes look-alike letters.
+    /// A key. Anything but printable ASCII is escaped, which also exposes look-alike letters.
     pub fn bare(text: &'t str) -> Self {
         Self { text, room: KEY_BYTES, style: Style::Bare }
     }
@@ -39,6 +39,11 @@ impl<'t> Shown<'t> {
     /// An administrator's words, in any language.
     pub fn prose(text: &'t str) -> Self {
         Self { text: text.trim(), room: PROSE_BYTES, style: Style::Prose }
+    }
+
+    /// The name of a rule or role, likewise.
+    pub fn name(text: &'t str) -> Self {
+        Self { text, room: KEY_BYTES, style: Style::Prose }
     }
 
     fn write_escaped(&self, out: &mut fmt::Formatter) -> fmt::Result {

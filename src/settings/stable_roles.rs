@@ -30,7 +30,7 @@ pub fn check(settings: &Settings, meter: &Meter, at: &At) {
             if field == Field::Annotations && is_own(key) {
                 refuse(format_args!("this policy"));
             } else if let Some(rule) = writing_rule(settings, &repairing, &scope, field, key, meter) {
-                refuse(format_args!("rule {}", Shown::bare(&rule.name)));
+                refuse(format_args!("rule {}", Shown::name(&rule.name)));
             } else if could_be_misplaced(settings, &scope, field, key) {
                 refuse(format_args!("the misplaced check"));
             }

@@ -178,10 +178,10 @@ fn two_spellings_are_one_key_except_to_allow_deny_and_strip() {
 
 #[test]
 fn text_from_the_object_is_escaped_and_shortened() {
-    Cluster::with("rules: [{name: a, annotations: {values: {'*': {oneOf: [a]}}}}]")
+    Cluster::with("rules: [{name: règle, annotations: {values: {'*': {oneOf: [a]}}}}]")
         .create(&format!(r#"annotations: {{"k\n\e[2J": "\"\u202e\u0430", long: {}}}"#, "x".repeat(500)))
         .says(expect![[r#"
             denied: 2 findings:
-            - rule a (ClusterIP): annotation k\n\u{1b}[2J has "\"\u{202e}\u{430}"; use "a"
-            - rule a (ClusterIP): annotation long has "xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx..."; use "a""#]]);
+            - rule règle (ClusterIP): annotation k\n\u{1b}[2J has "\"\u{202e}\u{430}"; use "a"
+            - rule règle (ClusterIP): annotation long has "xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx..."; use "a""#]]);
 }

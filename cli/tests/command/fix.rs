@@ -30,7 +30,7 @@ fn only_the_lines_of_a_repair_change() {
         (format!("{SERVICE}  annotations: {{z: a}}\n"), annotated("z: a\nttl: \"60\"")),
         (SERVICE.to_owned(), annotated("ttl: \"60\"")),
     ] {
-        for newline in ["\n", "\r\n"] {
+        for newline in ["\n", "\r\n", "\r"] {
             let whole = |service: &str| format!("{other}{service}{tail}").replace('\n', newline);
             assert_eq!(fixed(&whole(&before)), whole(&after));
         }

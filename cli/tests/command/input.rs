@@ -86,6 +86,11 @@ fn bad_input_names_its_line_and_cause() {
         format!("{SERVICE}spec: []\n").replace("[]", "a").into_bytes(),
         [SERVICE.as_bytes(), b"# caf\xe9\n"].concat(),
         b"replicas: 3\n".to_vec(),
+        SERVICE.replace("Service", "service").into_bytes(),
+        SERVICE.replace("Service", "Service.").into_bytes(),
+        format!("{SERVICE}spec:\n  type: loadbalancer\n").into_bytes(),
+        SERVICE.replace("kind: ", "kind:\u{a0}").into_bytes(),
+        annotated("a: 1").replace('\n', "\r").into_bytes(),
         format!("a0: &a0 x\n{laughs}").into_bytes(),
         "[".repeat(100_000).into_bytes(),
     ];
@@ -105,6 +110,11 @@ fn bad_input_names_its_line_and_cause() {
         error: m.yaml:1: spec is missing, malformed or too large
         error: m.yaml:5: this is not UTF-8 text; save the file as UTF-8
         error: m.yaml:1: not a Kubernetes object: it needs apiVersion and kind
+        error: m.yaml:2: a Service is written with `apiVersion: v1` and `kind: Service`
+        error: m.yaml:2: "Service." is not a kind: it may have only ASCII letters and digits
+        error: m.yaml:6: "loadbalancer" is not a type of Service; use one of ClusterIP, NodePort, LoadBalancer, ExternalName
+        error: m.yaml:2: not valid YAML or JSON: simple key expected ':'
+        error: m.yaml:6: cannot unmarshal number into metadata.annotations["a"] of type string; quote it
         error: m.yaml:8: these aliases expand to too much
         error: m.yaml:1: not valid YAML or JSON: recursion limit exceeded
     "#]]
