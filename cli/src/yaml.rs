@@ -76,23 +76,21 @@ impl<'t> Reader<'t> {
 
     fn next(&mut self) -> Result<Option<(Event<'t>, Span)>, Error> {
         let next = self.parser.find(|event| !matches!(event, Ok((Event::Comment { .. }, _)))).transpose();
-        next.map_err(|error| {
-            let offset = self.offset(error.marker());
-            // The parser notices it a line later, and the eye not at all.
-            let start = self
-                .source
-                .text
-                .get(..offset)
-                .and_then(|text| text.rmatch_indices('\n').nth(1))
-                .map_or(0, |(at, _)| at);
-            let nearby = self.source.text.get(start..offset).unwrap_or_default();
-            match nearby.find('\u{a0}') {
-                Some(at) => self
-                    .source
-                    .error(start + at, "this line has a no-break space; replace it with a plain one"),
-                None => self.source.error(offset, format!("not valid YAML or JSON: {}", error.info())),
+        next.map_err(|error| self.syntax_error(self.offset(error.marker()), &error.info()))
+    }
+
+    /// The parser notices a no-break space up to a line later, and the eye not at all.
+    fn syntax_error(&self, offset: usize, cause: &str) -> Error {
+        let line = self.source.line(offset);
+        let mut spaces = self.source.text.match_indices('\u{a0}').map(|(at, _)| at);
+        let message = format!("not valid YAML or JSON: {cause}");
+        match spaces.find(|at| (line.saturating_sub(1)..=line).contains(&self.source.line(*at))) {
+            Some(at) => {
+                let line = self.source.line(at);
+                self.source.error(offset, format!("{message}; line {line} has a no-break space, which is not white space"))
             }
-        })
+            None => self.source.error(offset, message),
+        }
     }
 
     fn document(&mut self) -> Result<Option<Document<'t>>, Error> {
