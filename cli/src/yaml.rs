@@ -87,7 +87,10 @@ impl<'t> Reader<'t> {
         match spaces.find(|at| (line.saturating_sub(1)..=line).contains(&self.source.line(*at))) {
             Some(at) => {
                 let line = self.source.line(at);
-                self.source.error(offset, format!("{message}; line {line} has a no-break space, which is not white space"))
+                self.source.error(
+                    offset,
+                    format!("{message}; line {line} has a no-break space, which is not white space"),
+                )
             }
             None => self.source.error(offset, message),
         }
