@@ -7,9 +7,9 @@ SITE = $(TARGET_DIR)/debug/playground-site
 
 playground-dist:
 	@rustup target list --installed | grep -qx wasm32-unknown-unknown || rustup target add wasm32-unknown-unknown
-	$(CARGO) build --locked --package playground --profile wasm --target wasm32-unknown-unknown
+	$(CARGO) build --locked --package playground --profile playground --target wasm32-unknown-unknown
 	$(CARGO) build --locked --workspace --bin playground-site
-	"$(SITE)" build "$(TARGET_DIR)/wasm32-unknown-unknown/wasm/playground.wasm"
+	"$(SITE)" build "$(TARGET_DIR)/wasm32-unknown-unknown/playground/playground.wasm"
 
 playground: playground-dist
 	@"$(SITE)" serve $(PORT)

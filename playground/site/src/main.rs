@@ -40,6 +40,7 @@ fn build(module: &Path) -> Result<()> {
         .out_name("engine")
         .web(true)?
         .omit_default_module_path(false)
+        .remove_name_section(true)
         .typescript(true)
         .generate(dist)?;
     for file in fs::read_dir("playground/web")? {
