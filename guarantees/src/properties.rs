@@ -59,7 +59,7 @@ pub fn minimal(history: &History, _: &mut Dice) -> usize {
     let entries = |object: &Value| {
         ["annotations", "labels"].map(|it| object["metadata"][it].as_object().cloned().unwrap_or_default())
     };
-    let check = |step: &Step, patched: &Value| {
+    let check = |(step, patched): &(&Step, &Value)| {
         assert!(step.admitted().is_some(), "a denial carries an object: {step:?}");
         assert_eq!(the_rest(patched), the_rest(&step.submitted), "{step:?}");
         assert_ne!(entries(patched), entries(&step.submitted), "{step:?}");
@@ -75,7 +75,7 @@ pub fn minimal(history: &History, _: &mut Dice) -> usize {
             );
         }
     };
-    history.0.iter().filter_map(|step| Some(check(step, step.patched()?))).count()
+    history.0.iter().filter_map(|step| Some((step, step.patched()?))).inspect(check).count()
 }
 
 /// The reply is deterministic, and a second pass changes nothing.
