@@ -5,8 +5,10 @@ use std::collections::HashMap;
 use service_annotations_policy::{self as policy, Object, Request, Settings, judge};
 
 use crate::judgement::{Change, Finding, Judgement, Operation, Outcome};
-use crate::manifest::{Manifest, manifests};
+use crate::manifest::{Manifest, manifests, manifests_in};
+use crate::rewrite::{edited, repair};
 use crate::source::{Error, Errors, Source};
+use crate::yaml::documents;
 
 /// The objects that a cluster already has, as JSON.
 #[derive(Debug, Default)]
@@ -54,10 +56,35 @@ pub struct Checker<'c> {
     pub namespace: &'c str,
 }
 
+/// A source with its repairs made.
+#[derive(Debug)]
+pub struct Fixed {
+    /// Of the objects as they were written.
+    pub judgements: Vec<Judgement>,
+    /// The new text.
+    pub text: Result<String, Error>,
+}
+
 impl Checker<'_> {
     /// Judges every object of a source.
     pub fn check(&self, source: &Source) -> Result<Vec<Judgement>, Errors> {
         manifests(source, self.namespace, |manifest| self.judge(&manifest))
+    }
+
+    /// Judges every object of a source, and writes the repairs into its text.
+    pub fn fix(&self, source: &Source) -> Result<Fixed, Errors> {
+        let (mut judgements, mut edits) = (Vec::new(), Vec::new());
+        Errors::gather(documents(source).map(|document| {
+            let document = document?;
+            let judged = manifests_in(source, &document.root, self.namespace, |it| self.judge(&it))?;
+            if judged.iter().any(|judgement| !judgement.changes.is_empty()) {
+                edits.push(repair(source, document, &judged));
+            }
+            judgements.extend(judged);
+            Ok(())
+        }))?;
+        let edits: Result<_, _> = edits.into_iter().collect();
+        Ok(Fixed { judgements, text: edits.map(|edits| edited(&source.text, 0..source.text.len(), edits)) })
     }
 
     fn judge(&self, manifest: &Manifest) -> Result<Judgement, Error> {

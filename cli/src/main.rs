@@ -9,7 +9,7 @@ use serde::Serialize;
 use service_annotations::{
     Checker, Errors, Judgement, Operation, Outcome, Printer, SettingsFile, Source, Stored, Summary,
 };
-use service_annotations::{concatenate, explain, repaired};
+use service_annotations::{concatenate, explain};
 
 /// Shows what service-annotations-policy would do to Kubernetes manifests.
 #[derive(Parser)]
@@ -95,7 +95,10 @@ fn main() -> ExitCode {
 }
 
 impl Input {
-    fn run(&self) -> Result<Run, Failure> {
+    fn run(
+        &self,
+        mut judge: impl FnMut(&Checker, &Source) -> Result<Vec<Judgement>, Errors>,
+    ) -> Result<Run, Failure> {
         let options: Vec<&Path> =
             [&self.settings, &self.old].into_iter().flatten().map(PathBuf::as_path).collect();
         if options
@@ -122,7 +125,7 @@ impl Input {
         let checker = Checker { settings: &settings, stored: &stored, namespace: &self.namespace };
         let sources = Source::read_all(&self.paths, &options)?.into_iter();
         let files = Errors::gather(
-            sources.map(|source| checker.check(&source).map(|judgements| (source, judgements))),
+            sources.map(|source| judge(&checker, &source).map(|judgements| (source, judgements))),
         )?;
         let passes = files
             .iter()
@@ -145,7 +148,7 @@ fn check(input: &Input, format: Format, out: &mut Vec<u8>) -> Result<bool, Failu
         summary: Summary,
     }
 
-    let run = input.run()?;
+    let run = input.run(|checker, source| checker.check(source))?;
     let summary = Summary::of(run.judgements());
     match format {
         Format::Json => {
@@ -165,7 +168,12 @@ fn check(input: &Input, format: Format, out: &mut Vec<u8>) -> Result<bool, Failu
 }
 
 fn fix(input: &Input, out: &mut Vec<u8>) -> Result<bool, Failure> {
-    let run = input.run()?;
+    let mut texts = Vec::new();
+    let run = input.run(|checker, source| {
+        let fixed = checker.fix(source)?;
+        texts.push(fixed.text);
+        Ok(fixed.judgements)
+    })?;
     let (printer, mut log) =
         (Printer { brief: true, ..Printer::for_stream(&io::stderr()) }, BufWriter::new(io::stderr()));
     run.judgements()
@@ -197,9 +205,7 @@ fn fix(input: &Input, out: &mut Vec<u8>) -> Result<bool, Failure> {
             "note: LoadBalancers were repaired as new. If one is running, applying this can replace it; --old prevents that"
         )?;
     }
-    let texts = Errors::gather(
-        run.files.iter().map(|(source, judgements)| Ok((source, repaired(source, judgements)?))),
-    )?;
+    let texts = Errors::gather(run.files.iter().zip(texts).map(|((source, _), text)| Ok((source, text?))))?;
     out.extend(concatenate(&texts).as_bytes());
     Ok(true)
 }

@@ -21,12 +21,8 @@ pub struct Manifest {
     pub(crate) place: Place,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Place {
-    pub document: std::ops::Range<usize>,
-    /// The indices into `items`, for an object in a list.
-    pub items: Vec<usize>,
-}
+/// The indices into `items` that lead from a document's root to an object.
+pub type Place = Vec<usize>;
 
 impl Manifest {
     pub(crate) fn text(&self, pointer: &str) -> &str {
@@ -44,21 +40,27 @@ pub fn manifests<T>(
     namespace: &str,
     mut each: impl FnMut(Manifest) -> Result<T, Error>,
 ) -> Result<Vec<T>, Errors> {
-    let (mut results, mut errors) = (Vec::new(), Vec::new());
-    for document in documents(source) {
-        let Ok(document) = document.map_err(|error| errors.push(error)) else { break };
-        let mut pending = vec![(&document.root, None, Place { document: document.range, items: Vec::new() })];
-        while let Some((node, list, place)) = pending.pop() {
-            if let Some(items) = list_items(node) {
-                errors.extend(contradictions(source, node));
-                pending.extend(items.iter().enumerate().rev().map(|(index, item)| {
-                    (item, Some(node), Place { items: [&*place.items, &[index]].concat(), ..place.clone() })
-                }));
-            } else if node.value != Value::Null {
-                match read(source, node, list, namespace, place) {
-                    Ok(manifest) => results.extend(each(manifest).map_err(|error| errors.push(error))),
-                    Err(more) => errors.extend(more.0),
-                }
+    let documents = documents(source).map(|it| manifests_in(source, &it?.root, namespace, &mut each));
+    Ok(Errors::gather(documents)?.into_iter().flatten().collect())
+}
+
+pub fn manifests_in<T>(
+    source: &Source,
+    root: &Node,
+    namespace: &str,
+    mut each: impl FnMut(Manifest) -> Result<T, Error>,
+) -> Result<Vec<T>, Errors> {
+    let (mut results, mut errors) = (Vec::with_capacity(1), Vec::new());
+    let mut pending = vec![(root, None, Place::new())];
+    while let Some((node, list, place)) = pending.pop() {
+        if let Some(items) = list_items(node) {
+            errors.extend(contradictions(source, node));
+            let items = items.iter().enumerate().rev();
+            pending.extend(items.map(|(index, item)| (item, Some(node), [&*place, &[index]].concat())));
+        } else if node.value != Value::Null {
+            match read(source, node, list, namespace, place) {
+                Ok(manifest) => results.extend(each(manifest).map_err(|error| errors.push(error))),
+                Err(more) => errors.extend(more.0),
             }
         }
     }

@@ -15,9 +15,11 @@ const QUIET: Style = Style::new().dimmed();
 
 /// Text with nothing left in it that a terminal would act on.
 pub fn inert(text: &str) -> String {
-    text.chars()
-        .map(|c| if "\"'\\".contains(c) { c.to_string() } else { c.escape_debug().to_string() })
-        .collect()
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if matches!(c, ' '..='~') { shown.push(c) } else { shown.extend(c.escape_debug()) }
+    }
+    shown
 }
 
 /// Prints judgements.

@@ -8,7 +8,7 @@ use serde_json::ser::PrettyFormatter;
 use crate::judgement::{Change, Judgement};
 use crate::node::{Form, Member, Node, Value};
 use crate::source::{Error, Source};
-use crate::yaml::{documents_in, json_values};
+use crate::yaml::{Document, documents_in, json_values};
 
 /// How much of a document is written afresh. Each is tried in turn, until the result reads back right.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,21 +20,22 @@ enum Extent {
     Whole,
 }
 
-/// The text of a source with the changes of its judgements made.
-pub fn repaired(source: &Source, judgements: &[Judgement]) -> Result<String, Error> {
-    let mut edits = Vec::new();
-    for of_document in judgements.chunk_by(|a, b| a.place.document == b.place.document) {
-        if let Some(first) = of_document.iter().find(|judgement| !judgement.changes.is_empty()) {
-            let range = first.place.document.clone();
-            let mut extents = [Extent::Changes, Extent::ChangesAndAliases, Extent::Whole].into_iter();
-            let text = extents.find_map(|extent| rewrite(source, &range, of_document, extent));
-            edits.push((
-                range.clone(),
-                text.ok_or_else(|| source.error(range.start, "cannot write the repair into this document"))?,
-            ));
-        }
-    }
-    Ok(edited(&source.text, 0..source.text.len(), edits))
+/// A part of a text, and what replaces it.
+pub type Edit = (Range<usize>, String);
+
+/// A document with the changes of its judgements made.
+pub fn repair(source: &Source, document: Document, judgements: &[Judgement]) -> Result<Edit, Error> {
+    let Document { root, range } = document;
+    let is_block = root.form == Form::Block;
+    // An attempt uses up its tree: a copy of a long list would double the memory.
+    let read_again = std::iter::from_fn(|| Some(documents_in(source, range.clone()).next()?.ok()?.root));
+    let text = [Extent::Changes, Extent::ChangesAndAliases, Extent::Whole]
+        .into_iter()
+        .filter(|extent| is_block || *extent == Extent::Whole)
+        .zip([root].into_iter().chain(read_again))
+        .find_map(|(extent, root)| rewrite(source, root, &range, judgements, extent))
+        .ok_or_else(|| source.error(range.start, "cannot write the repair into this document"))?;
+    Ok((range, text))
 }
 
 /// Joins the texts of several sources into one stream that kubectl can read.
@@ -61,21 +62,18 @@ pub fn concatenate(texts: &[(&Source, String)]) -> String {
 
 fn rewrite(
     source: &Source,
+    mut root: Node,
     range: &Range<usize>,
     judgements: &[Judgement],
     extent: Extent,
 ) -> Option<String> {
-    let mut root = documents_in(source, range.clone()).next()?.ok()?.root;
     let text = source.text.get(range.clone())?;
     let newline = ["\r\n", "\r"].into_iter().find(|newline| text.contains(newline)).unwrap_or("\n");
     let mut editor = Editor { text: &source.text, newline, extent, edits: Vec::new() };
-    if extent != Extent::Whole && root.form != Form::Block {
-        return None;
-    }
     for judgement in
         judgements.iter().filter(|it| !it.changes.is_empty() || extent == Extent::ChangesAndAliases)
     {
-        let object = judgement.place.items.iter().try_fold(&mut root, |list, index| {
+        let object = judgement.place.iter().try_fold(&mut root, |list, index| {
             match &mut list.entry("items")?.value {
                 Value::List(items) => items.get_mut(*index),
                 _ => None,
@@ -113,7 +111,7 @@ fn apply(change: &Change, object: &mut Node) -> Option<()> {
     Some(())
 }
 
-fn edited(text: &str, range: Range<usize>, mut edits: Vec<(Range<usize>, String)>) -> String {
+pub fn edited(text: &str, range: Range<usize>, mut edits: Vec<Edit>) -> String {
     edits.sort_by_key(|(range, _)| (range.start, range.end));
     let (mut result, mut position) = (String::with_capacity(range.len()), range.start);
     for (replaced, replacement) in edits {
@@ -127,7 +125,7 @@ struct Editor<'e> {
     text: &'e str,
     newline: &'static str,
     extent: Extent,
-    edits: Vec<(Range<usize>, String)>,
+    edits: Vec<Edit>,
 }
 
 impl Editor<'_> {
