@@ -25,7 +25,8 @@ impl PolicyServer {
         let (port, description) = if Program::POLICY_SERVER.find().is_ok() {
             let version =
                 run(sandbox.command(Program::POLICY_SERVER)?.arg("--version"), "")?.succeeded()?.stdout;
-            (start_kubewarden(sandbox, &module, deployments, &identity)?, version.trim().to_owned())
+            let version = version.lines().next().unwrap_or_default().to_owned();
+            (start_kubewarden(sandbox, &module, deployments, &identity)?, version)
         } else {
             let description = "the test adapter (policy-server is not on PATH)".to_owned();
             (adapter::start(sandbox, &module, deployments, &identity)?, description)

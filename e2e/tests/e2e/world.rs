@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::thread::sleep;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use e2e::{Cluster, Installed, Output, Pair, PolicyServer, Program, Sandbox, read_yaml, repository, run};
@@ -94,17 +96,20 @@ impl Kubectl<'_> {
     }
 }
 
-/// Repeats a write as an operator would. After the first, none may be stored, or its watch would fire for ever.
+/// Repeats a write as an operator would. The repeats may not be stored, or its watch would fire for ever.
 pub fn settles(write: impl Fn() -> Result<Value>) -> Result<Value> {
-    let first = write()?;
-    for _ in 0..3 {
-        let again = write()?;
-        ensure!(
-            again["metadata"]["resourceVersion"] == first["metadata"]["resourceVersion"],
-            "{first}\nbecame\n{again}"
-        );
+    let a_second_later = || {
+        sleep(Duration::from_secs(1));
+        write()
+    };
+    // The API server sorts managedFields, which kubectl hides, by whole seconds. If two managers
+    // wrote in one second, the next write may store their new order, once.
+    let (mut first, settled) = (write()?, a_second_later()?);
+    first["metadata"]["resourceVersion"] = settled["metadata"]["resourceVersion"].clone();
+    for other in [first, a_second_later()?, write()?] {
+        ensure!(other == settled, "{other}\ndiffers from\n{settled}");
     }
-    Ok(first)
+    Ok(settled)
 }
 
 pub fn service(name: &str, kind: &str, annotations: Value) -> Value {
