@@ -113,7 +113,7 @@ fn write_service(cluster: &Cluster, number: usize) -> Result<()> {
     cluster.api.send("PUT", &path, JSON, &stored)?;
     cluster.api.send(
         "PATCH",
-        &format!("{path}?fieldManager=load"),
+        &format!("{path}?fieldManager=load&force=true"),
         APPLY,
         &service(&name, json!({"ports": ports})),
     )?;
