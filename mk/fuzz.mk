@@ -7,7 +7,7 @@ TARGETS ?= history request settings values
 
 # The crate has no unsafe code for a sanitizer to check.
 fuzz:
-	@$(CARGO) fuzz --version >/dev/null 2>&1 || { echo "cargo-fuzz is missing: cargo install cargo-fuzz" >&2; exit 1; }
+	@$(CARGO) fuzz --version >/dev/null 2>&1 || { echo "cargo-fuzz is missing: cargo install --locked cargo-fuzz" >&2; exit 1; }
 	for target in $(TARGETS); do \
 		mkdir -p fuzz/corpus/$$target && \
 		rustup run nightly cargo fuzz run --sanitizer none $$target fuzz/corpus/$$target $$(ls -d fuzz/seeds/$$target 2>/dev/null) \
