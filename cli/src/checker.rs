@@ -6,7 +6,7 @@ use service_annotations_policy::{self as policy, Object, Request, Settings, judg
 
 use crate::judgement::{Change, Finding, Judgement, Operation, Outcome};
 use crate::manifest::{Manifest, manifests, manifests_in};
-use crate::rewrite::{edited, repair};
+use crate::rewrite::{repair, with_repairs};
 use crate::source::{Error, Errors, Source};
 use crate::yaml::documents;
 
@@ -76,15 +76,12 @@ impl Checker<'_> {
         let (mut judgements, mut edits) = (Vec::new(), Vec::new());
         Errors::gather(documents(source).map(|document| {
             let document = document?;
-            let judged = manifests_in(source, &document.root, self.namespace, |it| self.judge(&it))?;
-            if judged.iter().any(|judgement| !judgement.changes.is_empty()) {
-                edits.push(repair(source, document, &judged));
-            }
+            let judged = manifests_in(source, &document, self.namespace, |it| self.judge(&it))?;
+            edits.extend(repair(source, Some(document.root), &judged));
             judgements.extend(judged);
             Ok(())
         }))?;
-        let edits: Result<_, _> = edits.into_iter().collect();
-        Ok(Fixed { judgements, text: edits.map(|edits| edited(&source.text, 0..source.text.len(), edits)) })
+        Ok(Fixed { judgements, text: with_repairs(source, edits) })
     }
 
     fn judge(&self, manifest: &Manifest) -> Result<Judgement, Error> {

@@ -19,6 +19,6 @@ pub use explain::{explain, facts};
 pub use judgement::{Change, Finding, Judgement, Operation, Outcome, Summary};
 pub use manifest::{Manifest, manifests};
 pub use print::Printer;
-pub use rewrite::concatenate;
+pub use rewrite::{concatenate, repaired};
 pub use settings::SettingsFile;
 pub use source::{Error, Errors, Source};

@@ -5,7 +5,7 @@ use service_annotations_policy::Field;
 
 use crate::node::{Node, Value};
 use crate::source::{Error, Errors, Source};
-use crate::yaml::documents;
+use crate::yaml::{Document, documents};
 
 const SERVICE_TYPES: [&str; 4] = ["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"];
 
@@ -21,8 +21,12 @@ pub struct Manifest {
     pub(crate) place: Place,
 }
 
-/// The indices into `items` that lead from a document's root to an object.
-pub type Place = Vec<usize>;
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Place {
+    pub document: std::ops::Range<usize>,
+    /// The indices into `items`, for an object in a list.
+    pub items: Vec<usize>,
+}
 
 impl Manifest {
     pub(crate) fn text(&self, pointer: &str) -> &str {
@@ -40,23 +44,26 @@ pub fn manifests<T>(
     namespace: &str,
     mut each: impl FnMut(Manifest) -> Result<T, Error>,
 ) -> Result<Vec<T>, Errors> {
-    let documents = documents(source).map(|it| manifests_in(source, &it?.root, namespace, &mut each));
+    let documents = documents(source).map(|it| manifests_in(source, &it?, namespace, &mut each));
     Ok(Errors::gather(documents)?.into_iter().flatten().collect())
 }
 
 pub fn manifests_in<T>(
     source: &Source,
-    root: &Node,
+    document: &Document,
     namespace: &str,
     mut each: impl FnMut(Manifest) -> Result<T, Error>,
 ) -> Result<Vec<T>, Errors> {
     let (mut results, mut errors) = (Vec::with_capacity(1), Vec::new());
-    let mut pending = vec![(root, None, Place::new())];
+    let mut pending =
+        vec![(&document.root, None, Place { document: document.range.clone(), items: Vec::new() })];
     while let Some((node, list, place)) = pending.pop() {
         if let Some(items) = list_items(node) {
             errors.extend(contradictions(source, node));
             let items = items.iter().enumerate().rev();
-            pending.extend(items.map(|(index, item)| (item, Some(node), [&*place, &[index]].concat())));
+            pending.extend(items.map(|(index, item)| {
+                (item, Some(node), Place { items: [&*place.items, &[index]].concat(), ..place.clone() })
+            }));
         } else if node.value != Value::Null {
             match read(source, node, list, namespace, place) {
                 Ok(manifest) => results.extend(each(manifest).map_err(|error| errors.push(error))),

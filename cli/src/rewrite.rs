@@ -8,7 +8,7 @@ use serde_json::ser::PrettyFormatter;
 use crate::judgement::{Change, Judgement};
 use crate::node::{Form, Member, Node, Value};
 use crate::source::{Error, Source};
-use crate::yaml::{Document, documents_in, json_values};
+use crate::yaml::{documents_in, json_values};
 
 /// How much of a document is written afresh. Each is tried in turn, until the result reads back right.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,19 +23,33 @@ enum Extent {
 /// A part of a text, and what replaces it.
 pub type Edit = (Range<usize>, String);
 
-/// A document with the changes of its judgements made.
-pub fn repair(source: &Source, document: Document, judgements: &[Judgement]) -> Result<Edit, Error> {
-    let Document { root, range } = document;
-    let is_block = root.form == Form::Block;
+/// The text of a source with the changes of its judgements made. [`Checker::fix`](crate::Checker::fix) reads it only once.
+pub fn repaired(source: &Source, judgements: &[Judgement]) -> Result<String, Error> {
+    let by_document = judgements.chunk_by(|a, b| a.place.document == b.place.document);
+    with_repairs(source, by_document.filter_map(|judgements| repair(source, None, judgements)))
+}
+
+pub fn with_repairs(
+    source: &Source,
+    repairs: impl IntoIterator<Item = Result<Edit, Error>>,
+) -> Result<String, Error> {
+    Ok(edited(&source.text, 0..source.text.len(), repairs.into_iter().collect::<Result<_, _>>()?))
+}
+
+/// One document with the changes of its judgements made, if there are any. `root` is its tree, if at hand.
+pub fn repair(source: &Source, root: Option<Node>, judgements: &[Judgement]) -> Option<Result<Edit, Error>> {
+    let range = &judgements.iter().find(|judgement| !judgement.changes.is_empty())?.place.document;
     // An attempt uses up its tree: a copy of a long list would double the memory.
     let read_again = std::iter::from_fn(|| Some(documents_in(source, range.clone()).next()?.ok()?.root));
-    let text = [Extent::Changes, Extent::ChangesAndAliases, Extent::Whole]
+    let mut trees = root.into_iter().chain(read_again).peekable();
+    let is_block = trees.peek().is_some_and(|root| root.form == Form::Block);
+    let edit = [Extent::Changes, Extent::ChangesAndAliases, Extent::Whole]
         .into_iter()
         .filter(|extent| is_block || *extent == Extent::Whole)
-        .zip([root].into_iter().chain(read_again))
-        .find_map(|(extent, root)| rewrite(source, root, &range, judgements, extent))
-        .ok_or_else(|| source.error(range.start, "cannot write the repair into this document"))?;
-    Ok((range, text))
+        .zip(trees)
+        .find_map(|(extent, root)| rewrite(source, root, range, judgements, extent))
+        .map(|text| (range.clone(), text));
+    Some(edit.ok_or_else(|| source.error(range.start, "cannot write the repair into this document")))
 }
 
 /// Joins the texts of several sources into one stream that kubectl can read.
@@ -73,7 +87,7 @@ fn rewrite(
     for judgement in
         judgements.iter().filter(|it| !it.changes.is_empty() || extent == Extent::ChangesAndAliases)
     {
-        let object = judgement.place.iter().try_fold(&mut root, |list, index| {
+        let object = judgement.place.items.iter().try_fold(&mut root, |list, index| {
             match &mut list.entry("items")?.value {
                 Value::List(items) => items.get_mut(*index),
                 _ => None,
@@ -111,7 +125,7 @@ fn apply(change: &Change, object: &mut Node) -> Option<()> {
     Some(())
 }
 
-pub fn edited(text: &str, range: Range<usize>, mut edits: Vec<Edit>) -> String {
+fn edited(text: &str, range: Range<usize>, mut edits: Vec<Edit>) -> String {
     edits.sort_by_key(|(range, _)| (range.start, range.end));
     let (mut result, mut position) = (String::with_capacity(range.len()), range.start);
     for (replaced, replacement) in edits {

@@ -5,6 +5,7 @@ mod check;
 mod examples;
 mod fix;
 mod input;
+mod library;
 mod reference;
 
 use std::fs;
