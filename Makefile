@@ -41,12 +41,12 @@ lint: wasm-target
 
 # The crates outside the workspace.
 lint-apart: wasm-target
-	for crate in fuzz benches/peers; do $(CARGO) fmt --all --check --manifest-path $$crate/Cargo.toml || exit 1; done
-	$(CARGO) clippy --locked --manifest-path fuzz/Cargo.toml --target-dir "$(TARGET_DIR)" -- -D warnings
-	$(CARGO) clippy --locked --manifest-path benches/peers/Cargo.toml --target-dir "$(TARGET_DIR)" --target wasm32-wasip1 -- -D warnings
+	for crate in dev/fuzz dev/benches/peers; do $(CARGO) fmt --all --check --manifest-path $$crate/Cargo.toml || exit 1; done
+	$(CARGO) clippy --locked --manifest-path dev/fuzz/Cargo.toml --target-dir "$(TARGET_DIR)" -- -D warnings
+	$(CARGO) clippy --locked --manifest-path dev/benches/peers/Cargo.toml --target-dir "$(TARGET_DIR)" --target wasm32-wasip1 -- -D warnings
 
 clean:
 	$(CARGO) clean
 	rm -f policy.wasm annotated-policy.wasm
 
-include $(wildcard mk/*.mk)
+include $(wildcard dev/mk/*.mk)

@@ -39,7 +39,7 @@ impl Policy {
     /// The repository's own `policy.wasm`, compiled once per process.
     pub fn built() -> Result<&'static Self> {
         static BUILT: LazyLock<Result<Policy>> = LazyLock::new(|| {
-            Policy::from_file(Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("policy.wasm"))
+            Policy::from_file(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../policy.wasm"))
         });
         BUILT.as_ref().map_err(|error| anyhow!("{error:#}; run `make policy.wasm`"))
     }

@@ -9,7 +9,7 @@ PEER_DIR = $(TARGET_DIR)/peers/wasm32-wasip1/release
 bench: bench-module bench-command bench-cluster
 
 bench-module: policy.wasm
-	$(CARGO) build --locked --release --target wasm32-wasip1 --manifest-path benches/peers/Cargo.toml --target-dir "$(TARGET_DIR)/peers"
+	$(CARGO) build --locked --release --target wasm32-wasip1 --manifest-path dev/benches/peers/Cargo.toml --target-dir "$(TARGET_DIR)/peers"
 	$(BENCH) module -- "$(CURDIR)/policy.wasm" "$(PEER_DIR)/nothing.wasm" "$(PEER_DIR)/sdk_style.wasm" $(abspath $(PEERS))
 
 bench-command:

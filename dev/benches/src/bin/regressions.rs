@@ -1,4 +1,4 @@
-//! `make bench-check`: fails if the module's instruction counts or size are above `benches/baseline.json`.
+//! `make bench-check`: fails if the module's instruction counts or size are above `dev/benches/baseline.json`.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -6,7 +6,7 @@ use std::fs;
 use anyhow::{Context, Result, ensure};
 use policy_host::{Policy, Reply, payload};
 
-const BASELINE: &str = "benches/baseline.json";
+const BASELINE: &str = "dev/benches/baseline.json";
 /// Counts repeat exactly with one compiler; this is room for another release of it.
 const TOLERANCE_PERCENT: u64 = 2;
 

@@ -4,15 +4,15 @@ PACKAGING = $(CARGO) run --locked --quiet --package packaging --
 
 .PHONY: configure push lint-release
 
-annotated-policy.wasm: policy.wasm metadata.yml $(wildcard packaging/src/*.rs)
+annotated-policy.wasm: policy.wasm metadata.yml $(wildcard dev/packaging/src/*.rs)
 	$(PACKAGING) annotate policy.wasm $@
 
 configure:
 	$(PACKAGING) configure $${REGISTRY:+--registry "$$REGISTRY"} $${REPOSITORY:+--repository "$$REPOSITORY"}
 
 push: annotated-policy.wasm
-	@packaging/push.sh
+	@dev/packaging/push.sh
 
 lint-release:
-	shellcheck packaging/push.sh .ci/run
+	shellcheck dev/packaging/push.sh .ci/run
 	actionlint .github/workflows/*.yml

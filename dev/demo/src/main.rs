@@ -50,7 +50,7 @@ fn show(files: &Files) -> Result<()> {
 fn show_examples() -> Result<()> {
     let mut judgements = Vec::new();
     for name in EXAMPLES {
-        env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("examples").join(name))?;
+        env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples").join(name))?;
         let settings = fs::read_to_string("settings.yaml")?;
         writeln!(
             io::stdout(),

@@ -9,7 +9,7 @@ TARGETS ?= history request settings values
 fuzz:
 	@$(CARGO) fuzz --version >/dev/null 2>&1 || { echo "cargo-fuzz is missing: cargo install --locked cargo-fuzz" >&2; exit 1; }
 	for target in $(TARGETS); do \
-		mkdir -p fuzz/corpus/$$target && \
-		rustup run nightly cargo fuzz run --sanitizer none $$target fuzz/corpus/$$target $$(ls -d fuzz/seeds/$$target 2>/dev/null) \
+		mkdir -p dev/fuzz/corpus/$$target && \
+		rustup run nightly cargo fuzz run --fuzz-dir dev/fuzz --sanitizer none $$target dev/fuzz/corpus/$$target $$(ls -d dev/fuzz/seeds/$$target 2>/dev/null) \
 			-- -max_total_time=$(SECONDS) -timeout=10 -len_control=0 || exit 1; \
 	done

@@ -9,7 +9,7 @@ use policy_host::{Policy, request};
 use serde_json::{Value, json};
 
 fn path(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(name)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(name)
 }
 
 fn text(name: &str) -> String {
