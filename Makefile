@@ -2,6 +2,7 @@
 
 CARGO ?= cargo
 TARGET_DIR := $(abspath $(or $(CARGO_TARGET_DIR),target))
+BUILT := $(TARGET_DIR)/wasm32-wasip1/wasm/service_annotations_policy
 WASM_FLAGS := -C target-feature=+simd128 -C link-arg=-zstack-size=262144 -C link-arg=--compress-relocations
 # Between opt-level 2, which is a tenth larger, and "s", which runs a tenth more instructions.
 WASM_FLAGS += $(addprefix -Cllvm-args=-,inline-threshold=90 inlinehint-threshold=150 unroll-threshold=0)
@@ -9,19 +10,25 @@ WASM_FLAGS += $(addprefix -Cllvm-args=-,inline-threshold=90 inlinehint-threshold
 WASM_FLAGS += --remap-path-prefix=$(or $(CARGO_HOME),$(HOME)/.cargo)=/cargo
 
 .DEFAULT_GOAL := policy.wasm
-.PHONY: demo test corpus generate lint lint-apart wasm-target clean FORCE
+.PHONY: demo demo-program test corpus generate lint lint-apart wasm-target clean FORCE
 
 wasm-target:
 	@rustup target list --installed | grep -qx wasm32-wasip1 || rustup target add wasm32-wasip1
 
 # Cargo skips link-time optimisation for a crate that is also an rlib, hence --crate-type.
+# policy.d lists the module's sources, so that a test can refuse a module which is older than they are.
 policy.wasm: FORCE | wasm-target
-	RUSTFLAGS="$(WASM_FLAGS)" $(CARGO) rustc --locked --lib --crate-type cdylib --profile wasm --target wasm32-wasip1
-	@cmp -s "$(TARGET_DIR)/wasm32-wasip1/wasm/service_annotations_policy.wasm" $@ \
-		|| cp "$(TARGET_DIR)/wasm32-wasip1/wasm/service_annotations_policy.wasm" $@
+	CARGO_BUILD_DEP_INFO_BASEDIR=. RUSTFLAGS="$(WASM_FLAGS)" \
+		$(CARGO) rustc --locked --lib --crate-type cdylib --profile wasm --target wasm32-wasip1
+	@cmp -s "$(BUILT).wasm" $@ || cp "$(BUILT).wasm" $@
+	@cp "$(BUILT).d" policy.d
 
-demo: policy.wasm
+demo-program:
 	@$(CARGO) build --locked --workspace --bin demo
+
+# Each of the two builds has long stretches on one core, so they run side by side.
+demo:
+	@$(MAKE) --no-print-directory -j policy.wasm demo-program
 	@"$(TARGET_DIR)/debug/demo" $${SETTINGS:+--settings "$$SETTINGS"} $${MANIFESTS:+--manifests "$$MANIFESTS"} $${OLD:+--old "$$OLD"}
 
 test: policy.wasm
@@ -47,6 +54,6 @@ lint-apart: wasm-target
 
 clean:
 	$(CARGO) clean
-	rm -f policy.wasm annotated-policy.wasm
+	rm -f policy.wasm policy.d annotated-policy.wasm
 
 include $(wildcard dev/mk/*.mk)

@@ -4,9 +4,9 @@ BENCH = $(CARGO) bench --locked --package benches --bench
 PEER_DIR = $(TARGET_DIR)/peers/wasm32-wasip1/release
 
 .PHONY: bench bench-module bench-cluster bench-command bench-check bench-baseline
-.NOTPARALLEL:
 
-bench: bench-module bench-command bench-cluster
+bench:
+	$(MAKE) -j1 bench-module bench-command bench-cluster
 
 bench-module: policy.wasm
 	$(CARGO) build --locked --release --target wasm32-wasip1 --manifest-path dev/benches/peers/Cargo.toml --target-dir "$(TARGET_DIR)/peers"

@@ -2,15 +2,17 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use wasmtime::{Config, Engine, InstancePre, Module, Store, StoreLimitsBuilder};
+use wasmtime::{Config, Engine, InstancePre, Module, OptLevel, Store, StoreLimitsBuilder};
 
 use crate::admission::{Reply, SettingsReply, encode, payload};
-use crate::wapc::{self, Exchange};
+use crate::fake_cluster::FakeCluster;
+use crate::wapc::{self, Exchange, Reader};
+use crate::{freshness, reads, wasi};
 
 /// The most linear memory that an instance gets, in bytes.
 pub const MEMORY_LIMIT: usize = 64 << 20;
@@ -19,9 +21,11 @@ pub const MEMORY_LIMIT: usize = 64 << 20;
 const FUEL: u64 = 10_000_000_000;
 
 /// A compiled policy module. Every call runs on an instance of its own.
+#[derive(Clone)]
 pub struct Policy {
     template: InstancePre<Exchange>,
     metered: bool,
+    reader: Reader,
 }
 
 /// What a call returned, and what it cost.
@@ -33,13 +37,17 @@ pub struct Call {
     pub instructions: u64,
     /// The size of the linear memory at the end, in bytes.
     pub memory: usize,
+    /// How many calls the module made to its host.
+    pub reads: usize,
 }
 
 impl Policy {
-    /// The repository's own `policy.wasm`, compiled once per process.
+    /// The repository's own `policy.wasm`, compiled once per process. It is an error if a source is newer.
     pub fn built() -> Result<&'static Self> {
         static BUILT: LazyLock<Result<Policy>> = LazyLock::new(|| {
-            Policy::from_file(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../policy.wasm"))
+            let repository = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+            freshness::check(&repository)?;
+            Policy::from_file(repository.join("policy.wasm"))
         });
         BUILT.as_ref().map_err(|error| anyhow!("{error:#}; run `make policy.wasm`"))
     }
@@ -63,16 +71,38 @@ impl Policy {
     }
 
     fn compile(module: &[u8], metered: bool) -> Result<Self> {
-        let engine = Engine::new(Config::new().consume_fuel(metered).epoch_interruption(!metered))?;
-        let template = wapc::linker(&engine)?.instantiate_pre(&Module::from_binary(&engine, module)?)?;
-        Ok(Self { template, metered })
+        let mut config = Config::new();
+        config.consume_fuel(metered).epoch_interruption(!metered);
+        // The count does not depend on the machine code, so it need not wait for the optimiser.
+        config.cranelift_opt_level(if metered { OptLevel::None } else { OptLevel::Speed });
+        let engine = Engine::new(&config)?;
+        let module = Module::from_binary(&engine, module)?;
+        let mut linker = wapc::linker(&engine)?;
+        wasi::link(&mut linker, &module)?;
+        let reader = Arc::new(|_: &str, _: &[u8]| Err(reads::no_cluster()));
+        Ok(Self { template: linker.instantiate_pre(&module)?, metered, reader })
+    }
+
+    /// The same module, whose reads of the cluster go to `answer` as an operation and its JSON.
+    /// Otherwise they fail as in a policy server that has no cluster.
+    pub fn reading(
+        &self,
+        answer: impl Fn(&str, &[u8]) -> Result<Vec<u8>, String> + Send + Sync + 'static,
+    ) -> Self {
+        Self { reader: Arc::new(answer), ..self.clone() }
+    }
+
+    /// The same module, reading the objects that `cluster` has now.
+    pub fn in_cluster(&self, cluster: &FakeCluster) -> Self {
+        let cluster = cluster.clone();
+        self.reading(move |operation, query| cluster.answer(operation, query))
     }
 
     /// Calls a waPC operation. A trap or a waPC error is an error.
     pub fn call(&self, operation: &str, payload: &[u8]) -> Result<Call> {
         let limits = StoreLimitsBuilder::new().memory_size(MEMORY_LIMIT).build();
-        let mut store =
-            Store::new(self.template.module().engine(), Exchange::new(operation, payload, limits));
+        let exchange = Exchange::new(operation, payload, limits, Arc::clone(&self.reader));
+        let mut store = Store::new(self.template.module().engine(), exchange);
         store.limiter(|exchange| &mut exchange.limits);
         if self.metered {
             store.set_fuel(FUEL)?;
@@ -92,9 +122,9 @@ impl Policy {
         let instructions = if self.metered { FUEL - store.get_fuel()? } else { 0 };
         let memory =
             instance.get_memory(&mut store, "memory").context("no memory is exported")?.data_size(&store);
-        let reply = store.into_data().output;
+        let Exchange { output: reply, reads, .. } = store.into_data();
         ensure!(status != 0, "{operation} failed: {}", String::from_utf8_lossy(&reply));
-        Ok(Call { reply, instructions, memory })
+        Ok(Call { reply, instructions, memory, reads })
     }
 
     /// Asks for the verdict on an admission request.

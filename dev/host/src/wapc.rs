@@ -3,11 +3,15 @@
 //! Kubewarden gets this from `wasmtime-provider`, which keeps its store private and so hides the
 //! fuel and memory that the benchmarks report.
 
-use wasi_common::WasiCtx;
-use wasi_common::sync::WasiCtxBuilder;
-use wasmtime::{Caller, Engine, Extern, Linker, Memory, Result, StoreLimits, format_err};
+use std::sync::Arc;
 
-const NO_CAPABILITIES: &[u8] = b"this host grants no capabilities";
+use wasmtime::{Caller, Engine, Linker, Result, StoreLimits};
+
+use crate::memory::{span, split, write};
+use crate::reads;
+
+/// Answers an operation of Kubewarden's `kubernetes` capability.
+pub(crate) type Reader = Arc<dyn Fn(&str, &[u8]) -> Result<Vec<u8>, String> + Send + Sync>;
 
 /// The state of one call.
 pub(crate) struct Exchange {
@@ -16,68 +20,101 @@ pub(crate) struct Exchange {
     /// The guest's response, or its error text.
     pub(crate) output: Vec<u8>,
     pub(crate) limits: StoreLimits,
-    wasi: WasiCtx,
+    reader: Reader,
+    pub(crate) reads: usize,
+    /// What came of the guest's last call to the host.
+    answer: Result<Vec<u8>, String>,
 }
 
 impl Exchange {
-    pub(crate) fn new(operation: &str, payload: &[u8], limits: StoreLimits) -> Self {
+    pub(crate) fn new(operation: &str, payload: &[u8], limits: StoreLimits, reader: Reader) -> Self {
         Self {
             operation: operation.to_owned(),
             payload: payload.to_vec(),
             output: Vec::new(),
             limits,
-            wasi: WasiCtxBuilder::new().inherit_stderr().build(),
+            reader,
+            reads: 0,
+            answer: Ok(Vec::new()),
         }
+    }
+
+    fn host_response(&self) -> &[u8] {
+        self.answer.as_deref().unwrap_or_default()
+    }
+
+    fn host_error(&self) -> &[u8] {
+        self.answer.as_ref().err().map(String::as_bytes).unwrap_or_default()
     }
 }
 
 type Guest<'a> = Caller<'a, Exchange>;
 
-/// The imports that policy-server offers: waPC's nine functions and WASI preview 1.
+/// waPC's nine functions.
 pub(crate) fn linker(engine: &Engine) -> Result<Linker<Exchange>> {
     let mut linker = Linker::new(engine);
-    wasi_common::sync::add_to_linker(&mut linker, |exchange: &mut Exchange| &mut exchange.wasi)?;
     linker
         .func_wrap("wapc", "__guest_request", hand_over_request)?
         .func_wrap("wapc", "__guest_response", take_output)?
         .func_wrap("wapc", "__guest_error", take_output)?
         .func_wrap("wapc", "__console_log", |_: u32, _: u32| ())?
-        .func_wrap("wapc", "__host_call", |_: u32, _: u32, _: u32, _: u32, _: u32, _: u32, _: u32, _: u32| 0)?
-        .func_wrap("wapc", "__host_response_len", || 0)?
-        .func_wrap("wapc", "__host_response", |_: u32| ())?
-        .func_wrap("wapc", "__host_error_len", || NO_CAPABILITIES.len() as u32)?
-        .func_wrap("wapc", "__host_error", hand_over_refusal)?;
+        .func_wrap("wapc", "__host_call", host_call)?;
+    offer(&mut linker, "__host_response", Exchange::host_response)?;
+    offer(&mut linker, "__host_error", Exchange::host_error)?;
     Ok(linker)
 }
 
-fn hand_over_request(mut guest: Guest<'_>, operation_at: u32, payload_at: u32) -> Result<()> {
-    let (bytes, exchange) = memory(&mut guest)?.data_and_store_mut(&mut guest);
-    for (at, input) in [(operation_at, exchange.operation.as_bytes()), (payload_at, &exchange.payload)] {
-        span(bytes, at, input.len())?.copy_from_slice(input);
-    }
+/// The guest fetches an answer in two steps: its length, and then its bytes.
+fn offer(linker: &mut Linker<Exchange>, name: &str, content: fn(&Exchange) -> &[u8]) -> Result<()> {
+    linker
+        .func_wrap("wapc", &format!("{name}_len"), move |guest: Guest<'_>| -> Result<u32> {
+            Ok(u32::try_from(content(guest.data()).len())?)
+        })?
+        .func_wrap("wapc", name, move |mut guest: Guest<'_>, at: u32| {
+            let (bytes, exchange) = split(&mut guest)?;
+            write(bytes, at, content(exchange))
+        })?;
     Ok(())
 }
 
+fn hand_over_request(mut guest: Guest<'_>, operation_at: u32, payload_at: u32) -> Result<()> {
+    let (bytes, exchange) = split(&mut guest)?;
+    write(bytes, operation_at, exchange.operation.as_bytes())?;
+    write(bytes, payload_at, &exchange.payload)
+}
+
 fn take_output(mut guest: Guest<'_>, at: u32, length: u32) -> Result<()> {
-    let (bytes, exchange) = memory(&mut guest)?.data_and_store_mut(&mut guest);
+    let (bytes, exchange) = split(&mut guest)?;
     exchange.output = span(bytes, at, length as usize)?.to_vec();
     Ok(())
 }
 
-fn hand_over_refusal(mut guest: Guest<'_>, at: u32) -> Result<()> {
-    Ok(memory(&mut guest)?.write(&mut guest, at as usize, NO_CAPABILITIES)?)
-}
-
-fn memory(guest: &mut Guest<'_>) -> Result<Memory> {
-    guest
-        .get_export("memory")
-        .and_then(Extern::into_memory)
-        .ok_or_else(|| format_err!("no memory is exported"))
-}
-
-fn span(bytes: &mut [u8], at: u32, length: usize) -> Result<&mut [u8]> {
-    bytes
-        .get_mut(at as usize..)
-        .and_then(|rest| rest.get_mut(..length))
-        .ok_or_else(|| format_err!("the module pointed outside its memory"))
+#[expect(clippy::too_many_arguments, reason = "waPC fixes the signature")]
+fn host_call(
+    mut guest: Guest<'_>,
+    binding_at: u32,
+    binding_length: u32,
+    capability_at: u32,
+    capability_length: u32,
+    operation_at: u32,
+    operation_length: u32,
+    query_at: u32,
+    query_length: u32,
+) -> Result<u32> {
+    let (bytes, exchange) = split(&mut guest)?;
+    let mut text = |at, length: u32| -> Result<String> {
+        Ok(str::from_utf8(span(bytes, at, length as usize)?)?.to_owned())
+    };
+    let binding = text(binding_at, binding_length)?;
+    let capability = text(capability_at, capability_length)?;
+    let operation = text(operation_at, operation_length)?;
+    let query = span(bytes, query_at, query_length as usize)?;
+    exchange.reads += 1;
+    exchange.answer = match (binding.as_str(), capability.as_str()) {
+        ("kubewarden", "kubernetes") => (exchange.reader)(&operation, query),
+        ("kubewarden", "tracing") => Ok(Vec::new()),
+        ("kubewarden", _) => Err(reads::no_capability(&capability, &operation)),
+        _ => Err(format!("unknown binding: {binding}")),
+    };
+    Ok(exchange.answer.is_ok().into())
 }

@@ -1,8 +1,8 @@
 //! The host against modules small enough to know what they must do.
 #![allow(clippy::unwrap_used, clippy::indexing_slicing)]
 
-use policy_host::{MEMORY_LIMIT, Policy, payload, request};
-use serde_json::json;
+use policy_host::{FakeCluster, MEMORY_LIMIT, Policy, payload, request};
+use serde_json::{Value, json};
 
 /// A module whose `__guest_call` has this body, with the operation at 0 and the payload at 100.
 fn module(body: &str) -> Vec<u8> {
@@ -12,6 +12,13 @@ fn module(body: &str) -> Vec<u8> {
             (import "wapc" "__guest_response" (func $respond (param i32 i32)))
             (import "wapc" "__guest_error" (func $fail (param i32 i32)))
             (import "wasi_snapshot_preview1" "random_get" (func $random (param i32 i32) (result i32)))
+            (import "wasi_snapshot_preview1" "fd_prestat_get" (func $directory (param i32 i32) (result i32)))
+            (import "wapc" "__host_call" (func $ask (param i32 i32 i32 i32 i32 i32 i32 i32) (result i32)))
+            (import "wapc" "__host_response" (func $answer (param i32)))
+            (import "wapc" "__host_response_len" (func $answer_length (result i32)))
+            (import "wapc" "__host_error" (func $error (param i32)))
+            (import "wapc" "__host_error_len" (func $error_length (result i32)))
+            (data (i32.const 50) "kubewardenkubernetes")
             (memory (export "memory") 1)
             (global $log (mut i32) (i32.const 0))
             (func $note (param i32) (global.set $log (i32.add (i32.mul (global.get $log) (i32.const 10)) (local.get 0))))
@@ -69,6 +76,81 @@ fn wasi_works() {
     let body = "(drop (call $random (i32.const 0) (i32.const 16))) (call $respond (i32.const 0) (i32.const 16)) (i32.const 1)";
     let policy = Policy::from_bytes(&module(body)).unwrap();
     assert_ne!(policy.call("", b"").unwrap().reply, policy.call("", b"").unwrap().reply);
+}
+
+#[test]
+fn a_module_that_looks_for_files_loads_and_finds_none() {
+    let body = "(i32.store8 (i32.const 0) (call $directory (i32.const 3) (i32.const 8))) (call $respond (i32.const 0) (i32.const 1)) (i32.const 1)";
+    assert_eq!(Policy::from_bytes(&module(body)).unwrap().call("", b"").unwrap().reply, [8]);
+}
+
+/// Passes its operation and payload on to the host, and returns the answer or the error.
+fn relay() -> Policy {
+    Policy::from_bytes(&module(
+        "(if (result i32)
+            (call $ask (i32.const 50) (i32.const 10) (i32.const 60) (i32.const 10)
+                (i32.const 0) (local.get $operation) (i32.const 100) (local.get $payload))
+            (then (call $answer (i32.const 100)) (call $respond (i32.const 100) (call $answer_length)) (i32.const 1))
+            (else (call $error (i32.const 100)) (call $fail (i32.const 100) (call $error_length)) (i32.const 0)))",
+    ))
+    .unwrap()
+}
+
+fn read(policy: &Policy, operation: &str, query: Value) -> Result<Value, String> {
+    let call = policy.call(operation, query.to_string().as_bytes()).map_err(|error| error.to_string())?;
+    assert_eq!(call.reads, 1);
+    Ok(serde_json::from_slice(&call.reply).unwrap())
+}
+
+fn namespace_query(name: &str) -> Value {
+    json!({"api_version": "v1", "kind": "Namespace", "name": name, "namespace": null, "disable_cache": false})
+}
+
+#[test]
+fn a_namespace_is_read_if_it_exists_and_is_granted() {
+    let shop = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "shop"}});
+    let cluster = FakeCluster::of([shop.clone()]);
+    let get = |policy: Policy, name| read(&policy, "get_resource", namespace_query(name));
+    assert_eq!(get(relay().in_cluster(&cluster), "shop"), Ok(shop));
+    for (policy, error) in [
+        (relay().in_cluster(&cluster), "Cannot find v1/Namespace named 'gone'"),
+        (
+            relay().in_cluster(&cluster.clone().granting(&["Service"])),
+            "not been granted access to Kubernetes v1/Namespace",
+        ),
+        (relay().reading(|operation, _| Err(format!("no {operation}"))), "no get_resource"),
+        (relay(), "kube::Client was not initialized properly"),
+    ] {
+        let said = get(policy, "gone").unwrap_err();
+        assert!(said.contains(error), "{said}");
+    }
+    assert_eq!([cluster.take_reads(), cluster.take_reads()], [3, 0]);
+}
+
+#[test]
+fn a_list_is_masked_but_keeps_its_metadata() {
+    let policy = relay().in_cluster(&FakeCluster::of([json!({
+        "apiVersion": "v1",
+        "kind": "Service",
+        "metadata": {"name": "a", "namespace": "shop", "labels": {"a": "b"}, "managedFields": []},
+        "spec": {"type": "NodePort", "ports": [{"name": "web", "port": 80}]},
+        "status": {},
+    })]));
+    let query =
+        json!({"api_version": "v1", "kind": "Service", "field_masks": ["metadata.name", "spec.ports.port"]});
+    assert_eq!(
+        read(&policy, "list_resources_all", query).unwrap()["items"],
+        json!([{"metadata": {"name": "a", "namespace": "shop", "labels": {"a": "b"}}, "spec": {"ports": [{"port": 80}]}}])
+    );
+}
+
+#[test]
+fn a_query_that_would_be_answered_wrongly_is_refused() {
+    let policy = relay().in_cluster(&FakeCluster::of([]));
+    let selective = json!({"api_version": "v1", "kind": "Service", "label_selector": "a=b"});
+    assert!(read(&policy, "list_resources_all", selective).unwrap_err().contains(r#"string "a=b""#));
+    let incomplete = json!({"api_version": "v1", "kind": "Namespace", "name": "shop"});
+    assert!(read(&policy, "get_resource", incomplete).unwrap_err().contains("missing field `disable_cache`"));
 }
 
 #[test]
