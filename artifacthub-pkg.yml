@@ -1,8 +1,13 @@
 # Written by `make configure` from metadata.yml. Do not edit.
 annotations:
+  kubewarden/contextAwareResources: |
+    - apiVersion: v1
+      kind: Namespace
+    - apiVersion: v1
+      kind: Service
   kubewarden/mutation: "true"
   kubewarden/questions-ui: |
-    # Rancher's form. It cannot express named roles, whose names are keys: write those as YAML.
+    # A form for the settings, in Rancher's format. It cannot express named roles, whose names are keys: write those as YAML.
     questions:
       - variable: maxAction
         label: Strongest action

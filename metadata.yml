@@ -7,6 +7,11 @@ rules:
 mutating: true
 backgroundAudit: true
 executionMode: kubewarden-wapc
+# Read only by settings that need them. kwctl grants these with --allow-context-aware; a cluster needs deploy/cluster-reads.yaml.
+contextAwareResources:
+  - {apiVersion: v1, kind: Namespace}
+  - {apiVersion: v1, kind: Service}
+hostCapabilities: [kubernetes/get_resource, kubernetes/list_resources_all]
 annotations:
   # Placeholders until the policy is published: make configure REGISTRY=... REPOSITORY=...
   io.kubewarden.policy.ociUrl: registry.example.com/policies/service-annotations-policy
@@ -37,3 +42,6 @@ annotations:
 
     Deploy it twice with the same settings: once mutating, and once validating with
     `maxAction: deny`. The source has that pair in `deploy/`, and every setting in `docs/settings.md`.
+
+    It reads Namespaces only for `namespaceSelector` and `$(namespace.labels.KEY)` or
+    `$(namespace.annotations.KEY)`, and Services only for `unique`. Other settings need no grant.

@@ -1,4 +1,4 @@
-# Rancher's form. It cannot express named roles, whose names are keys: write those as YAML.
+# A form for the settings, in Rancher's format. It cannot express named roles, whose names are keys: write those as YAML.
 questions:
   - variable: maxAction
     label: Strongest action

@@ -6,6 +6,8 @@ resources:
 patches:
   - {path: module.yaml, target: {kind: ClusterAdmissionPolicy}}
   - {path: policy.yaml, target: {kind: ClusterAdmissionPolicy}}
+  # Settings that look at a Namespace, or use `unique`, need a grant:
+  # - {path: cluster-reads.yaml, target: {kind: ClusterAdmissionPolicy}}
   # Roles for kinds other than Service need their requests too:
   # - {path: pods.yaml, target: {kind: ClusterAdmissionPolicy}}
   # - {path: ack.yaml, target: {kind: ClusterAdmissionPolicy}}

@@ -1,6 +1,7 @@
 # Packaging and publishing: docs/releasing.md.
 
-PACKAGING = $(CARGO) run --locked --quiet --package packaging --
+# Selecting the workspace shares the tests' compiled dependencies.
+PACKAGING = $(CARGO) build --locked --quiet --workspace --bin packaging && "$(TARGET_DIR)/debug/packaging"
 
 .PHONY: configure push lint-release
 

@@ -37,6 +37,7 @@ fn artifact_hub_package(metadata: &Metadata, questions: &str) -> Result<Value> {
         "keywords": keywords,
         "links": [{"name": "source", "url": metadata.policy("source")?}],
         "annotations": {
+            "kubewarden/contextAwareResources": serde_saphyr::to_string(&metadata.context_aware_resources)?,
             "kubewarden/mutation": metadata.mutating.to_string(),
             "kubewarden/resources": metadata.annotation("io.artifacthub.resources")?,
             "kubewarden/rules": serde_saphyr::to_string(&metadata.rules)?,

@@ -16,6 +16,9 @@ pub struct Metadata {
     pub mutating: bool,
     background_audit: bool,
     execution_mode: String,
+    /// The kinds that the policy may want to read.
+    pub context_aware_resources: Value,
+    host_capabilities: Vec<String>,
     annotations: BTreeMap<String, String>,
 }
 

@@ -43,12 +43,14 @@ fn generated_files_are_fresh() {
 }
 
 #[test]
-fn artifact_hub_and_the_deployment_have_the_rules_of_the_metadata() {
+fn artifact_hub_and_the_deployment_have_the_rules_and_grants_of_the_metadata() {
     let annotations = &yaml("artifacthub-pkg.yml")["annotations"];
     let embedded = |key: &str| serde_saphyr::from_str::<Value>(annotations[key].as_str().unwrap()).unwrap();
     assert_eq!(embedded("kubewarden/rules"), metadata().rules);
     assert_eq!(embedded("kubewarden/questions-ui"), yaml("questions-ui.yml"));
     assert_eq!(yaml("deploy/policy.yaml")["spec"]["rules"], metadata().rules);
+    assert_eq!(embedded("kubewarden/contextAwareResources"), metadata().context_aware_resources);
+    assert_eq!(yaml("deploy/cluster-reads.yaml")[0]["value"], metadata().context_aware_resources);
 }
 
 #[test]
