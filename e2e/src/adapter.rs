@@ -1,10 +1,11 @@
 //! A stand-in for policy-server on the test host: `/validate/<id>` and `/audit/<id>`, in protect mode.
+//! It reads the API server afresh each time, where policy-server has caches.
 
 use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::routing::post;
@@ -12,16 +13,34 @@ use axum::{Json, Router};
 use axum_server::accept::NoDelayAcceptor;
 use axum_server::tls_rustls::RustlsConfig;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use policy_host::Policy;
+use policy_host::{ApiServer, Policy, answer_read};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use crate::tls::Identity;
-use crate::{Deployment, Sandbox};
+use crate::{Client, Cluster, Deployment};
 
-struct Adapter {
-    policy: Policy,
-    deployments: BTreeMap<String, Deployment>,
+/// By id, each with the module as its grants let it read.
+type Deployments = BTreeMap<String, (Deployment, Policy)>;
+
+impl ApiServer for Client {
+    fn get(&self, kind: &str, namespace: Option<&str>, name: &str) -> Result<Option<Value>> {
+        let scope = namespace.map(|namespace| format!("namespaces/{namespace}/")).unwrap_or_default();
+        self.find(&format!("/api/v1/{scope}{}s/{name}", kind.to_lowercase()))
+    }
+
+    fn list(&self, kind: &str) -> Result<Vec<Value>> {
+        let list = Client::get(self, &format!("/api/v1/{}s", kind.to_lowercase()))?;
+        list.get("items").and_then(Value::as_array).cloned().context("the list has no items")
+    }
+}
+
+fn with_grants(policy: &Policy, deployment: &Deployment, api: Client) -> Policy {
+    let granted: Vec<_> = (deployment.context_aware_resources.iter())
+        .filter(|resource| resource.get("apiVersion").is_some_and(|version| version == "v1"))
+        .filter_map(|resource| Some(resource.get("kind")?.as_str()?.to_owned()))
+        .collect();
+    policy.reading(move |operation, query| answer_read(&api, &granted, operation, query))
 }
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]
@@ -38,21 +57,24 @@ struct Review {
 
 /// Serves until the sandbox is dropped, and returns the port.
 pub(crate) fn start(
-    sandbox: &Sandbox,
+    cluster: &Cluster,
     module: &[u8],
     deployments: &[&Deployment],
     identity: &Identity,
 ) -> Result<u16> {
-    let policy = Policy::unmetered(module)?;
+    let (sandbox, policy) = (&cluster.sandbox, Policy::unmetered(module)?);
     for Deployment { id, settings, .. } in deployments {
         let reply = policy.validate_settings(settings)?;
         ensure!(reply.valid, "the settings of {id} are invalid: {}", reply.message.unwrap_or_default());
     }
-    let deployments =
-        deployments.iter().map(|&deployment| (deployment.id.clone(), deployment.clone())).collect();
-    let routes = Router::new()
-        .route("/{endpoint}/{id}", post(review))
-        .with_state(Arc::new(Adapter { policy, deployments }));
+    let deployments = deployments.iter().map(|&deployment| {
+        (
+            deployment.id.clone(),
+            (deployment.clone(), with_grants(&policy, deployment, cluster.reader.clone())),
+        )
+    });
+    let routes =
+        Router::new().route("/{endpoint}/{id}", post(review)).with_state(Arc::new(deployments.collect()));
 
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
     listener.set_nonblocking(true)?;
@@ -68,15 +90,15 @@ pub(crate) fn start(
 }
 
 async fn review(
-    State(adapter): State<Arc<Adapter>>,
+    State(deployments): State<Arc<Deployments>>,
     Path((endpoint, id)): Path<(Endpoint, String)>,
     Json(Review { mut request }): Json<Review>,
 ) -> Result<Json<Value>, StatusCode> {
-    let deployment = adapter.deployments.get(&id).ok_or(StatusCode::NOT_FOUND)?;
+    let (deployment, policy) = deployments.get(&id).ok_or(StatusCode::NOT_FOUND)?;
     request.retain(|_, value| !value.is_null());
     let request = Value::Object(request);
     let may_mutate = deployment.mutating || endpoint == Endpoint::Audit;
-    let response = respond(&adapter.policy, &deployment.settings, &request, may_mutate).unwrap_or_else(|error| {
+    let response = respond(policy, &deployment.settings, &request, may_mutate).unwrap_or_else(|error| {
         json!({"uid": request.get("uid"), "allowed": false, "status": {"code": 500, "message": format!("{error:#}")}})
     });
     Ok(Json(json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": response})))

@@ -9,7 +9,7 @@ use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use serde_json::json;
 
 use crate::tls::Identity;
-use crate::{APPLY, Client, Program, Sandbox, free_ports};
+use crate::{APPLY, Client, JSON, Program, Sandbox, free_ports, wait_until};
 
 /// A running API server.
 pub struct Cluster {
@@ -18,7 +18,12 @@ pub struct Cluster {
     /// A client with an administrator's rights.
     pub api: Client,
     kubeconfig: PathBuf,
+    /// A policy server's rights, and no more than docs/operating.md asks for.
+    pub(crate) reader: Client,
+    pub(crate) reader_kubeconfig: PathBuf,
 }
+
+const READER: &str = "policy-server";
 
 impl Cluster {
     /// Starts the servers, giving kube-apiserver `extra_flags` too.
@@ -26,7 +31,7 @@ impl Cluster {
         let etcd_url = start_etcd(sandbox)?;
         let [port] = free_ports()?;
         let identity = Identity::generate(sandbox, "kube-apiserver")?;
-        let token = random_token()?;
+        let [token, reader_token] = [random_token()?, random_token()?];
         let api = Client::trusting(port, &identity.pem, Some(&token))?;
 
         let mut command = sandbox.command(Program::API_SERVER)?;
@@ -42,7 +47,10 @@ impl Cluster {
             // No controller creates the default service account that this plugin wants for a Pod.
             .arg("--disable-admission-plugins=ServiceAccount")
             .args(extra_flags);
-        let tokens = sandbox.write("tokens.csv", format!("{token},admin,admin,system:masters\n"))?;
+        let tokens = sandbox.write(
+            "tokens.csv",
+            format!("{token},admin,admin,system:masters\n{reader_token},{READER},{READER}\n"),
+        )?;
         for (flag, file) in [
             ("--token-auth-file", &tokens),
             ("--tls-cert-file", &identity.certificate_file),
@@ -56,19 +64,40 @@ impl Cluster {
             api.answers("/readyz") && api.answers("/api/v1/namespaces/default/services/kubernetes")
         })?;
 
-        let kubeconfig = json!({
-            "apiVersion": "v1",
-            "kind": "Config",
-            "clusters": [{"name": "e2e", "cluster": {"server": api.url, "certificate-authority": identity.certificate_file}}],
-            "users": [{"name": "admin", "user": {"token": token}}],
-            "contexts": [{"name": "e2e", "context": {"cluster": "e2e", "user": "admin"}}],
-            "current-context": "e2e",
-        });
-        Ok(Self {
+        let kubeconfig = |user: &str, token: &str| {
+            let content = json!({
+                "apiVersion": "v1",
+                "kind": "Config",
+                "clusters": [{"name": "e2e", "cluster": {"server": api.url, "certificate-authority": identity.certificate_file}}],
+                "users": [{"name": user, "user": {"token": token}}],
+                "contexts": [{"name": "e2e", "context": {"cluster": "e2e", "user": user}}],
+                "current-context": "e2e",
+            });
+            sandbox.write(&format!("{user}.kubeconfig"), content.to_string())
+        };
+        let cluster = Self {
             sandbox: Arc::clone(sandbox),
+            kubeconfig: kubeconfig("admin", &token)?,
+            reader: Client::trusting(port, &identity.pem, Some(&reader_token))?,
+            reader_kubeconfig: kubeconfig(READER, &reader_token)?,
             api,
-            kubeconfig: sandbox.write("kubeconfig", kubeconfig.to_string())?,
-        })
+        };
+        cluster.authorise_reader()?;
+        Ok(cluster)
+    }
+
+    fn authorise_reader(&self) -> Result<()> {
+        let rbac = "/apis/rbac.authorization.k8s.io/v1";
+        let rule = json!({"apiGroups": [""], "resources": ["namespaces", "services"], "verbs": ["get", "list", "watch"]});
+        let role = json!({"metadata": {"name": READER}, "rules": [rule]});
+        self.api.send("POST", &format!("{rbac}/clusterroles"), JSON, &role)?;
+        let binding = json!({
+            "metadata": {"name": READER},
+            "roleRef": {"kind": "ClusterRole", "name": READER},
+            "subjects": [{"kind": "User", "name": READER}],
+        });
+        self.api.send("POST", &format!("{rbac}/clusterrolebindings"), JSON, &binding)?;
+        wait_until("the role is in force", || Ok(self.reader.answers("/api/v1/services")))
     }
 
     /// A command that sees this cluster, and no other.

@@ -24,6 +24,8 @@ pub struct Deployment {
     pub(crate) failure_policy: Value,
     pub(crate) namespace_selector: Value,
     pub(crate) match_conditions: Value,
+    #[serde(default)]
+    pub(crate) context_aware_resources: Vec<Value>,
 }
 
 impl Deployment {

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow};
 use serde_json::Value;
 use ureq::Agent;
-use ureq::http::Request;
+use ureq::http::{Request, StatusCode};
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
 /// The content type of a whole object.
@@ -19,6 +19,7 @@ pub const MERGE_PATCH: &str = "application/merge-patch+json";
 pub const APPLY: &str = "application/apply-patch+yaml";
 
 /// A client that keeps its connections open. A status other than 2xx is an error with the body's text.
+#[derive(Clone)]
 pub struct Client {
     agent: Agent,
     pub(crate) url: String,
@@ -54,6 +55,14 @@ impl Client {
         Ok(serde_json::from_str(&self.exchange("GET", path, JSON, "")?)?)
     }
 
+    /// The JSON at a path, unless the server has nothing there.
+    pub(crate) fn find(&self, path: &str) -> Result<Option<Value>> {
+        match self.get(path) {
+            Err(error) if error.downcast_ref() == Some(&StatusCode::NOT_FOUND) => Ok(None),
+            found => found.map(Some),
+        }
+    }
+
     /// Deletes what is at a path.
     pub fn delete(&self, path: &str) -> Result<()> {
         self.exchange("DELETE", path, JSON, "").map(drop)
@@ -74,7 +83,9 @@ impl Client {
         }
         let mut response = self.agent.run(request.body(body)?).with_context(|| format!("{method} {path}"))?;
         let text = response.body_mut().with_config().limit(1 << 30).read_to_string()?;
-        ensure!(response.status().is_success(), "{method} {path}: {}: {text}", response.status());
+        if !response.status().is_success() {
+            return Err(anyhow!("{method} {path}: {text}").context(response.status()));
+        }
         Ok(text)
     }
 }

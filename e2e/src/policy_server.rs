@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 
 use crate::tls::Identity;
-use crate::{Client, Deployment, JSON, Program, Sandbox, adapter, free_ports, repository, run};
+use crate::{Client, Cluster, Deployment, JSON, Program, adapter, free_ports, read_yaml, repository, run};
 
 /// A server that runs `annotated-policy.wasm` for a fixed set of deployments.
 pub struct PolicyServer {
@@ -17,8 +17,9 @@ pub struct PolicyServer {
 }
 
 impl PolicyServer {
-    /// Starts the server. Invalid settings in any deployment are an error.
-    pub fn start(sandbox: &Sandbox, deployments: &[&Deployment]) -> Result<Self> {
+    /// Starts the server, which reads `cluster`. Invalid settings in any deployment are an error.
+    pub fn start(cluster: &Cluster, deployments: &[&Deployment]) -> Result<Self> {
+        let sandbox = &cluster.sandbox;
         let module =
             fs::read(repository("annotated-policy.wasm")).context("run `make annotated-policy.wasm`")?;
         let identity = Identity::generate(sandbox, "policy-server")?;
@@ -26,10 +27,10 @@ impl PolicyServer {
             let version =
                 run(sandbox.command(Program::POLICY_SERVER)?.arg("--version"), "")?.succeeded()?.stdout;
             let version = version.lines().next().unwrap_or_default().to_owned();
-            (start_kubewarden(sandbox, &module, deployments, &identity)?, version)
+            (start_kubewarden(cluster, &module, deployments, &identity)?, version)
         } else {
             let description = "the test adapter (policy-server is not on PATH)".to_owned();
-            (adapter::start(sandbox, &module, deployments, &identity)?, description)
+            (adapter::start(cluster, &module, deployments, &identity)?, description)
         };
         Ok(Self {
             description,
@@ -51,16 +52,27 @@ impl PolicyServer {
 }
 
 fn start_kubewarden(
-    sandbox: &Sandbox,
+    cluster: &Cluster,
     module: &[u8],
     deployments: &[&Deployment],
     identity: &Identity,
 ) -> Result<u16> {
+    let sandbox = &cluster.sandbox;
     let module = format!("file://{}", sandbox.write("served.wasm", module)?.display());
+    // The controller grants `*`. The declared ones show that the declaration is complete.
+    let metadata = read_yaml("metadata.yml")?;
+    let capabilities = metadata.get("hostCapabilities");
     let policies: Map<_, _> = deployments
         .iter()
-        .map(|Deployment { id, mutating, settings, .. }| {
-            (id.clone(), json!({"module": module, "allowedToMutate": mutating, "settings": settings}))
+        .map(|Deployment { id, mutating, settings, context_aware_resources, .. }| {
+            let policy = json!({
+                "module": module,
+                "allowedToMutate": mutating,
+                "settings": settings,
+                "contextAwareResources": context_aware_resources,
+                "hostCapabilities": capabilities,
+            });
+            (id.clone(), policy)
         })
         .collect();
     sandbox.write("policies.yml", serde_json::to_vec(&policies)?)?;
@@ -76,7 +88,7 @@ fn start_kubewarden(
             &format!("--readiness-probe-port={probe_port}"),
         ])
         .args(["--policies=policies.yml", "--sigstore-trust-config=no-trust.json", "--log-level=warn"])
-        .arg("--ignore-kubernetes-connection-failure")
+        .env("KUBECONFIG", &cluster.reader_kubeconfig)
         .arg("--cert-file")
         .arg(&identity.certificate_file)
         .arg("--key-file")

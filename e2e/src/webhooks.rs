@@ -78,7 +78,7 @@ fn in_force(cluster: &Cluster, deployment: &Deployment) -> Result<bool> {
     let marked = json!({"metadata": {"name": "probe", "labels": {"probe": deployment.id}}});
     match cluster.api.send("POST", "/api/v1/namespaces/default/configmaps?dryRun=All", JSON, &marked) {
         Ok(_) => Ok(false),
-        Err(error) if error.to_string().contains(PROBE_FIELD) => Ok(true),
+        Err(error) if format!("{error:#}").contains(PROBE_FIELD) => Ok(true),
         Err(error) => Err(error),
     }
 }

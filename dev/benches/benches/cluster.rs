@@ -23,12 +23,12 @@ fn main() -> Result<()> {
     let (strip, pair) =
         (Pair::render(&sandbox, "strip", &strip, &[])?, Pair::render(&sandbox, "pair", &strip, &[])?);
     let load = Pair::render(&sandbox, "load", &read_yaml("e2e/fixtures/settings.yaml")?, &[])?;
-    let server = PolicyServer::start(&sandbox, &[strip.both(), pair.both(), load.both()].concat())?;
     let flags = [
         "--feature-gates=MutatingAdmissionPolicy=true",
         "--runtime-config=admissionregistration.k8s.io/v1beta1=true",
     ];
     let cluster = Cluster::start(&sandbox, &flags)?;
+    let server = PolicyServer::start(&cluster, &[strip.both(), pair.both(), load.both()].concat())?;
     println!("kube-apiserver {}, with webhooks served by {}\n", cluster.version()?, server.description);
 
     // Each variant has a namespace, so that all can be measured in one run.

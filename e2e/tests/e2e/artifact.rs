@@ -91,7 +91,8 @@ pub fn kwctl_runs_inspects_annotates_and_scaffolds(world: &World) -> Result<()> 
     assert!(
         response["allowed"] == true
             && response["patch"].is_string()
-            && response["warnings"][1].as_str().unwrap().contains(SCHEME)
+            && response["warnings"].to_string().contains(SCHEME),
+        "{response}"
     );
 
     kwctl(

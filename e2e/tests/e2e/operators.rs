@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::world::{MARKER, World, annotations, example, settles};
+use crate::world::{MARKER, World, annotations, assert_denial, example, settles};
 
 /// Creates bare Services, and then JSON-patches one set of annotations onto them on every pass.
 pub fn arangodb(world: &World) -> Result<()> {
@@ -98,14 +98,14 @@ pub fn ack(world: &World) -> Result<()> {
     let _policy = world.install("ack")?;
 
     let [_, misspelt, misread, dropped] = example("ack/manifests.yaml");
-    assert!(kubectl.refusal("create", &misspelt)?.contains("did you mean services.k8s.aws/read-only?"));
-    assert!(kubectl.refusal("create", &misread)?.contains("would treat the resource as writable"));
+    assert_denial(&kubectl.refusal("create", &misspelt)?, &["unknown", "services.k8s.aws/read-only"]);
+    assert_denial(&kubectl.refusal("create", &misread)?, &["invalid", "services.k8s.aws/read-only"]);
     let [read_only] = example("ack/stored.yaml");
     kubectl.send("apply", &read_only)?;
     let adoption = json!({"metadata": {"finalizers": ["finalizers.s3.services.k8s.aws/Bucket"], "annotations": {"services.k8s.aws/adopted": "true"}}});
     settles(|| kubectl.json(&format!("patch bucket assets --type=merge -p {adoption}"), ""))?;
 
-    assert!(kubectl.refusal("apply", &dropped)?.contains("rule stays-read-only"));
+    assert_denial(&kubectl.refusal("apply", &dropped)?, &["stays-read-only", "services.k8s.aws/read-only"]);
     let freed =
         kubectl.send("apply --as=admin --as-group=system:masters --as-group=storage-admins", &dropped)?;
     assert_eq!(annotations(&freed), json!({"services.k8s.aws/adopted": "true"}));

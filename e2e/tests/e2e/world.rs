@@ -42,8 +42,9 @@ impl World {
             Ok((name, Pair::render(&sandbox, name, &settings, extra.as_slice())?))
         };
         let pairs: BTreeMap<_, _> = settings.into_iter().map(render).collect::<Result<_>>()?;
-        let server = PolicyServer::start(&sandbox, &pairs.values().flat_map(Pair::both).collect::<Vec<_>>())?;
-        Ok(Self { cluster: Cluster::start(&sandbox, &[])?, server, pairs })
+        let cluster = Cluster::start(&sandbox, &[])?;
+        let server = PolicyServer::start(&cluster, &pairs.values().flat_map(Pair::both).collect::<Vec<_>>())?;
+        Ok(Self { cluster, server, pairs })
     }
 
     pub fn install(&self, pair: &str) -> Result<Installed<'_>> {
@@ -110,6 +111,16 @@ pub fn settles(write: impl Fn() -> Result<Value>) -> Result<Value> {
         ensure!(other == settled, "{other}\ndiffers from\n{settled}");
     }
     Ok(settled)
+}
+
+/// The refusal is the policy's, not the API server's own, and it mentions all of these.
+#[track_caller]
+pub fn assert_denial(refusal: &str, mentions: &[&str]) {
+    let message = refusal.split_once("denied the request").map(|(_, message)| message);
+    assert!(
+        message.is_some_and(|message| mentions.iter().all(|it| message.contains(it))),
+        "{mentions:?}: {refusal}"
+    );
 }
 
 pub fn service(name: &str, kind: &str, annotations: Value) -> Value {

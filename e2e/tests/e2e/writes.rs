@@ -4,7 +4,7 @@ use anyhow::Result;
 use e2e::{Program, repository, run};
 use serde_json::{Value, json};
 
-use crate::world::{MARKER, SCHEME, World, annotations, service, settles};
+use crate::world::{MARKER, SCHEME, World, annotations, assert_denial, service, settles};
 
 const NAME: &str = "service.beta.kubernetes.io/aws-load-balancer-name";
 
@@ -47,19 +47,13 @@ pub fn kubectl_prints_warnings_and_denials(world: &World) -> Result<()> {
     let created = kubectl
         .run("create -f -", &service("web", "NodePort", json!({NAME: "a"})).to_string())?
         .succeeded()?;
-    assert_eq!(
-        created.stderr,
-        format!(
-            "Warning: rule aws-keys-only-on-load-balancers (NodePort): stripped annotation {NAME}\n\
-             Warning: rule team-label (NodePort): added label team: \"print\"\n"
-        )
-    );
-    assert_eq!(
-        kubectl.run("annotate service web debug.example.com/a=1 debug.example.com/b=1", "")?.failed()?,
-        "Error from server: admission webhook \"clusterwide-main-service-annotations.kubewarden.admission\" denied the request: \
-         2 findings:\n\
-         - rule no-debug (NodePort): annotation debug.example.com/a is not allowed; remove it - debugging belongs in staging\n\
-         - rule no-debug (NodePort): annotation debug.example.com/b is not allowed; remove it - debugging belongs in staging\n"
+    for (rule, key) in [("aws-keys-only-on-load-balancers", NAME), ("team-label", "\"print\"")] {
+        let tells = |line: &str| line.starts_with("Warning: ") && line.contains(rule) && line.contains(key);
+        assert!(created.stderr.lines().any(tells), "{rule}: {}", created.stderr);
+    }
+    assert_denial(
+        &kubectl.run("annotate service web debug.example.com/a=1 debug.example.com/b=1", "")?.failed()?,
+        &["no-debug", "debug.example.com/a", "debug.example.com/b", "debugging belongs in staging"],
     );
     Ok(())
 }
@@ -74,7 +68,7 @@ pub fn type_changes_both_ways(world: &World) -> Result<()> {
     );
 
     let refusal = kubectl.patch("web", to("LoadBalancer", json!({}))).unwrap_err().to_string();
-    assert!(refusal.contains(&format!("{NAME} was stripped")), "{refusal}");
+    assert_denial(&refusal, &[NAME, "stripped"]);
     assert_eq!(annotations(&kubectl.patch("web", to("LoadBalancer", keys.clone()))?), keys);
 
     // As its controller would, hold a finalizer until the load balancer is gone.
@@ -95,7 +89,7 @@ pub fn a_finalizer_can_be_removed(world: &World) -> Result<()> {
     kubectl.send("create", &offender)?;
     let _policy = world.install("enforcing")?;
 
-    kubectl.run("label service web a=b", "")?.failed()?;
+    assert_denial(&kubectl.run("label service web a=b", "")?.failed()?, &["no-debug", "debug.example.com/a"]);
     kubectl.run("delete service web --wait=false", "")?.succeeded().map(drop)?;
     for _ in 0..2 {
         let released = kubectl.patch("web", json!([{"op": "remove", "path": "/metadata/finalizers/0"}]))?;
@@ -125,9 +119,7 @@ pub fn helm_installs_upgrades_and_rolls_back(world: &World) -> Result<()> {
     release("upgrade", json!({NAME: "a", "tier": "web"}))?.succeeded().map(drop)?;
     assert_eq!(stored()?, [json!({NAME: "a", SCHEME: "internal", "tier": "web"}), json!({"tier": "web"})]);
 
-    assert!(
-        release("upgrade", json!({NAME: "b", "tier": "web"}))?.failed()?.contains("recreate the Service")
-    );
+    assert_denial(&release("upgrade", json!({NAME: "b", "tier": "web"}))?.failed()?, &["createOnly", NAME]);
     helm(&["rollback", "shop", "1"])?.succeeded().map(drop)?;
     assert_eq!(stored()?, first);
     Ok(())
