@@ -1,11 +1,14 @@
 //! Turns `providers/*.toml` into static tables, so that a request parses none of it.
 
+mod exposure;
 #[path = "../src/fingerprint.rs"]
 mod fingerprint;
+mod rows;
 mod schema;
 mod tables;
 #[path = "../src/terms.rs"]
 mod terms;
+mod test;
 
 use std::{env, fs, path::Path};
 
@@ -13,6 +16,7 @@ use anyhow::{Context, Result};
 
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=providers");
+    println!("cargo::rerun-if-changed=first-release.toml");
     let mut providers = Vec::new();
     for file in fs::read_dir("providers")? {
         let path = file?.path();
@@ -22,10 +26,13 @@ fn main() -> Result<()> {
     }
     providers.sort_by(|a, b| a.name.cmp(&b.name));
     schema::check(&providers)?;
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("tables.rs"), tables::render(&providers))?)
+    let first_release = schema::first_release(&fs::read_to_string("first-release.toml")?, &providers)?;
+    let (exposures, exposure_keys) = exposure::render(&providers)?;
+    let tables = tables::render(&providers, &first_release, &exposure_keys) + &exposures;
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("tables.rs"), tables)?)
 }
 
 fn read(path: &Path) -> Result<schema::Provider> {
     let name = path.file_stem().context("no file name")?.to_string_lossy().into_owned();
-    Ok(schema::Provider { name, ..toml::from_str(&fs::read_to_string(path)?)? })
+    Ok(schema::Provider { name, ..toml::from_str(&fs::read_to_string(path)?)? }.with_older_spellings())
 }

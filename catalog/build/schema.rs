@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
+use crate::rows::Exposure;
 use crate::terms::{Effect, ProviderKind, Separator, ServiceRole, SpecField, Syntax, Writer};
 
 #[derive(Deserialize)]
@@ -12,7 +13,9 @@ use crate::terms::{Effect, ProviderKind, Separator, ServiceRole, SpecField, Synt
 pub struct Provider {
     #[serde(skip)]
     pub name: String,
+    #[serde(default)]
     pub title: String,
+    #[serde(default)]
     pub upstream: String,
     pub kind: ProviderKind,
     pub on: Vec<Place>,
@@ -23,6 +26,11 @@ pub struct Provider {
     pub otherwise: Option<String>,
     #[serde(default)]
     pub skips: Vec<Condition>,
+    #[serde(default)]
+    pub prefix: String,
+    #[serde(default, rename = "older-prefix")]
+    pub older_prefix: BTreeMap<String, String>,
+    pub exposure: Option<Exposure>,
     pub keys: BTreeMap<String, Entry>,
 }
 
@@ -34,13 +42,14 @@ pub enum Place {
     Role(ServiceRole),
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Entry {
     pub on: Option<Vec<Place>>,
     pub kinds: Vec<String>,
     pub belongs: Option<String>,
     pub label: bool,
+    pub also_label: bool,
     pub value: Option<Value>,
     pub otherwise: Option<String>,
     pub change: Effect,
@@ -50,6 +59,8 @@ pub struct Entry {
     pub applied_to: Vec<String>,
     pub writer: Writer,
     pub private: bool,
+    pub narrows: bool,
+    pub joins: bool,
     pub successor: Option<String>,
     pub older_spelling_of: Option<String>,
     pub read_first: bool,
@@ -58,7 +69,7 @@ pub struct Entry {
     pub source: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Value {
     #[serde(rename = "type")]
@@ -81,7 +92,7 @@ pub struct Value {
     pub max_items: Option<usize>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Conflict {
     #[serde(default)]
@@ -91,7 +102,7 @@ pub struct Conflict {
     pub says: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(untagged, deny_unknown_fields, rename_all_fields = "kebab-case")]
 pub enum Condition {
     Key {
@@ -127,6 +138,22 @@ pub enum Condition {
     },
 }
 
+impl Provider {
+    /// Adds the keys that `older-prefix` stands for.
+    pub fn with_older_spellings(mut self) -> Self {
+        for (current, older) in &self.older_prefix {
+            let twin = |(key, entry): (&String, &Entry)| {
+                let entry =
+                    Entry { older_spelling_of: Some(key.clone()), conflicts: Vec::new(), ..entry.clone() };
+                Some((format!("{older}{}", key.strip_prefix(current)?), entry))
+            };
+            let twins: Vec<_> = self.keys.iter().filter_map(twin).collect();
+            self.keys.extend(twins);
+        }
+        self
+    }
+}
+
 impl Condition {
     fn keys(&self) -> Vec<&String> {
         match self {
@@ -140,11 +167,25 @@ impl Condition {
     }
 }
 
+/// The providers of the first release, each with its index among today's.
+pub fn first_release(toml: &str, today: &[Provider]) -> Result<Vec<(usize, Provider)>> {
+    let indexed = |(name, provider): (String, Provider)| {
+        let index = today.iter().position(|it| it.name == name);
+        Ok((
+            index.with_context(|| format!("{name} is released, and must stay"))?,
+            Provider { name, ..provider },
+        ))
+    };
+    toml::from_str::<BTreeMap<_, _>>(toml)?.into_iter().map(indexed).collect()
+}
+
 /// Checks what the types cannot, across all providers.
 pub fn check(providers: &[Provider]) -> Result<()> {
     ensure!(providers.len() <= 64, "a set of providers is 64 bits wide");
     let known = |key: &String| providers.iter().any(|provider| provider.keys.contains_key(key));
     for provider in providers {
+        let is_named = !provider.title.is_empty() && !provider.upstream.is_empty();
+        ensure!(is_named, "{}.toml needs `title` and `upstream`", provider.name);
         for (key, entry) in &provider.keys {
             check_entry(provider, key, entry, &known)
                 .with_context(|| format!("{}.toml: {key}", provider.name))?;
@@ -158,6 +199,10 @@ fn check_entry(provider: &Provider, key: &str, entry: &Entry, known: &dyn Fn(&St
     ensure!(!entry.source.is_empty(), "`source` is missing");
     let nowhere = entry.on.as_ref().unwrap_or(&provider.on).is_empty();
     ensure!(!nowhere || entry.belongs.is_some(), "a key for no Service needs `belongs`");
+    ensure!(
+        !entry.joins || entry.writer != Writer::User,
+        "`joins` is for an id that the provider writes too"
+    );
     if let Some(value) = &entry.value {
         ensure!(entry.otherwise.is_some() || provider.otherwise.is_some(), "`value` needs `otherwise`");
         let lists_values = matches!(value.syntax, Syntax::OneOf | Syntax::StartsWith);

@@ -17,6 +17,40 @@ impl Opinion<'_> {
     fn on(&self) -> &[Place] {
         self.entry.on.as_ref().unwrap_or(&self.provider.on)
     }
+
+    /// All that first-release.toml holds of it.
+    fn essence(&self) -> impl PartialEq {
+        let Entry { kinds, belongs, label, value, writer, private, .. } = self.entry;
+        (
+            self.provider_index,
+            self.provider.kind,
+            self.on(),
+            kinds,
+            belongs.is_some(),
+            label,
+            value,
+            writer,
+            private,
+        )
+    }
+}
+
+type Opinions<'a> = BTreeMap<&'a str, Vec<Opinion<'a>>>;
+
+fn by_key<'a>(providers: impl Iterator<Item = (usize, &'a Provider)>) -> Opinions<'a> {
+    let mut by_key = Opinions::new();
+    for (provider_index, provider) in providers {
+        for (key, entry) in &provider.keys {
+            by_key.entry(key).or_default().push(Opinion { provider_index, provider, entry });
+        }
+    }
+    by_key
+}
+
+/// What an entry's flags depend on, besides the entry.
+struct Context<'a> {
+    first_release: Opinions<'a>,
+    exposure_keys: &'a [String],
 }
 
 /// What the rows point to.
@@ -34,13 +68,14 @@ impl Shared {
     }
 }
 
-pub fn render(providers: &[Provider]) -> String {
-    let mut by_key: BTreeMap<&str, Vec<Opinion>> = BTreeMap::new();
-    for (provider_index, provider) in providers.iter().enumerate() {
-        for (key, entry) in &provider.keys {
-            by_key.entry(key).or_default().push(Opinion { provider_index, provider, entry });
-        }
-    }
+pub fn render(
+    providers: &[Provider],
+    first_release: &[(usize, Provider)],
+    exposure_keys: &[String],
+) -> String {
+    let context =
+        Context { first_release: by_key(first_release.iter().map(|(at, it)| (*at, it))), exposure_keys };
+    let by_key = by_key(providers.iter().enumerate());
     let (mut templates, mut exact): (Vec<_>, Vec<_>) =
         by_key.iter().partition(|(key, _)| glob(key).contains('*'));
     exact.sort_by_key(|(key, _)| rank(key));
@@ -48,7 +83,7 @@ pub fn render(providers: &[Provider]) -> String {
     templates.sort_by_key(|(key, _)| std::cmp::Reverse(glob(key).len()));
 
     let mut shared = Shared::default();
-    let mut key = |name: &str, opinions: &[Opinion]| render_key(name, opinions, &mut shared);
+    let mut key = |name: &str, opinions: &[Opinion]| render_key(name, opinions, &context, &mut shared);
     let keys = list(exact.iter().map(|(name, opinions)| key(name, opinions)));
     let leads: Vec<_> =
         templates.iter().map(|(name, _)| lead(name.split(['{', '*']).next().unwrap_or_default())).collect();
@@ -57,6 +92,13 @@ pub fn render(providers: &[Provider]) -> String {
         let (head, tail) = pattern.split_once('*').unwrap_or_default();
         format!("Template {{ head: {head:?}, tail: {tail:?}, key: {} }}", key(name, opinions))
     }));
+    let revised = list(context.first_release.iter().filter_map(|(name, then)| {
+        let now = by_key.get(name)?;
+        let is_same = now.iter().map(Opinion::essence).eq(then.iter().map(Opinion::essence))
+            && render_spellings(name, now) == render_spellings(name, then);
+        (!is_same).then(|| key(name, then))
+    }));
+    let first_providers = first_release.iter().fold(0u64, |bits, (index, _)| bits | 1 << index);
     let prints = list(exact.iter().map(|(name, _)| format!("({:?}, {})", rank(name), parity(name))));
     let owned = providers.iter().enumerate().flat_map(|(index, provider)| {
         provider.owns.iter().map(move |prefix| format!("({prefix:?}, {index})"))
@@ -64,6 +106,8 @@ pub fn render(providers: &[Provider]) -> String {
     format!(
         "pub static PROVIDERS: &[Provider] = {};\n\
          pub static KEYS: &[Key] = {keys};\n\
+         pub static REVISED_KEYS: &[Key] = {revised};\n\
+         pub const FIRST_PROVIDERS: u64 = {first_providers};\n\
          pub static FINGERPRINTS: &[((usize, u64), u64)] = {prints};\n\
          pub static TEMPLATES: &[Template] = {templates};\n\
          pub static TEMPLATE_LEADS: &[u64] = &{leads:?};\n\
@@ -102,24 +146,36 @@ fn render_provider(provider: &Provider) -> String {
     )
 }
 
-fn render_key(name: &str, opinions: &[Opinion], shared: &mut Shared) -> String {
-    let any = |test: &dyn Fn(&Opinion) -> bool| opinions.iter().any(test);
-    let spellings = opinions.iter().flat_map(|opinion| &opinion.provider.keys).find_map(|(older, entry)| {
+fn render_spellings(name: &str, opinions: &[Opinion]) -> Option<String> {
+    opinions.iter().flat_map(|opinion| &opinion.provider.keys).find_map(|(older, entry)| {
         let current = entry.older_spelling_of.as_ref().filter(|current| *current == name || older == name)?;
         let older_first = entry.read_first;
         Some(format!(
             "Some(&Spellings {{ current: {current:?}, older: {older:?}, older_first: {older_first} }})"
         ))
-    });
+    })
+}
+
+fn render_key(name: &str, opinions: &[Opinion], context: &Context, shared: &mut Shared) -> String {
+    let any = |test: &dyn Fn(&Opinion) -> bool| opinions.iter().any(test);
+    let spellings = render_spellings(name, opinions);
+    let released = context.first_release.get(name).map_or(&[][..], Vec::as_slice);
+    let bears_on_exposure = context.exposure_keys.iter().any(|key| key == name);
     let entries = list(opinions.iter().map(|opinion| {
-        let Entry { source, note, .. } = opinion.entry;
+        let Entry { source, note, narrows, joins, also_label, .. } = opinion.entry;
         shared.sources.push(format!("Source {{ path: {source:?}, note: {note:?} }}"));
         let facts = render_facts(opinion, shared);
+        let is_released = released.iter().any(|it| it.provider_index == opinion.provider_index);
+        let more = format!(
+            "More {{ narrows: {narrows}, joins: {joins}, bears_on_exposure: {bears_on_exposure}, \
+             also_label: {also_label}, is_in_first_release: {is_released} }}"
+        );
         format!(
-            "Entry {{ provider_index: {}, source_index: {}, facts: {} }}",
+            "Entry {{ provider_index: {}, source_index: {}, facts: {}, more: {} }}",
             opinion.provider_index,
             shared.sources.len() - 1,
-            shared.intern("Facts", facts)
+            shared.intern("Facts", facts),
+            shared.intern("More", more)
         )
     }));
     format!(

@@ -5,22 +5,29 @@
 //! The tables are built from `providers/*.toml`, whose format is in this crate's README.
 
 mod condition;
+mod exposure;
 mod fingerprint;
 pub mod glob;
 mod lookup;
 mod model;
 mod near;
+mod pairs;
 mod terms;
+mod test;
 mod value;
 
 mod tables {
-    use crate::{condition::*, lookup::Template, model::*, terms::*, value::ValueType};
+    use crate::{condition::*, exposure::*, lookup::Template, model::*, terms::*, test::*, value::ValueType};
     include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 }
 
 pub use condition::{Condition, Conflict, Subject};
+pub use exposure::{AccessRow, AddressRow, Claim, Exposure, Pool, Ranges, Setting};
 pub use lookup::{find, is_load_balancer_finalizer, is_load_balancer_key, keys, owner, providers};
 pub use model::{Entry, Facts, Key, Provider, Providers, Source, Spellings};
 pub use near::{likely_key, near_miss};
-pub use terms::{Effect, ProviderKind, Separator, ServiceRole, SpecField, Syntax, Writer};
+pub use terms::{
+    Access, Address, Effect, ProviderKind, RangeFormat, Separator, ServiceRole, SpecField, Syntax, Writer,
+};
+pub use test::{Guard, Input, Match, Service, Test};
 pub use value::ValueType;

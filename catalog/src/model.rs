@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::{BitOr, Deref};
 
-use crate::tables::{PROVIDERS, SOURCES};
+use crate::tables::{FIRST_PROVIDERS, PROVIDERS, REVISED_KEYS, SOURCES};
 use crate::{Condition, Conflict, Effect, ProviderKind, ServiceRole, ValueType, Writer};
 
 /// A controller or a deployment tool.
@@ -27,15 +27,23 @@ pub struct Provider {
 
 /// A set of providers. The default is empty.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Providers(u64);
+pub struct Providers(pub(crate) u64);
 
 impl Providers {
     /// Every provider.
     pub const ALL: Self = Self(u64::MAX);
 
+    /// The providers that the first release had.
+    pub const FIRST_RELEASE: Self = Self(FIRST_PROVIDERS);
+
     /// The set of the one provider with that name.
     pub fn named(name: &str) -> Option<Self> {
         PROVIDERS.iter().position(|provider| provider.name == name).map(|index| Self(1 << index))
+    }
+
+    /// Whether the two sets share a provider.
+    pub fn overlaps(self, other: Self) -> bool {
+        self.0 & other.0 != 0
     }
 
     pub(crate) fn has(self, index: u8) -> bool {
@@ -75,6 +83,31 @@ impl Key {
     pub fn entries_of(&self, listed: Providers) -> impl Iterator<Item = &'static Entry> + Clone + use<> {
         self.entries.iter().filter(move |entry| entry.is_of(listed))
     }
+
+    /// The key as the first release knew it. Only its spellings, its flags and what its entries say
+    /// of placement, value and writer are sure to be as they were.
+    pub fn in_first_release(&'static self) -> Option<&'static Self> {
+        let revised = REVISED_KEYS.iter().find(|key| key.name == self.name);
+        revised.or_else(|| self.entries.iter().any(Entry::is_in_first_release).then_some(self))
+    }
+
+    /// Whether it narrows access under a listed provider, or one that gets the Services which those leave.
+    pub fn narrows(&self, listed: Providers) -> bool {
+        let counts = |entry: &Entry| {
+            entry.is_of(listed) || listed.exposures().any(|it| it.provider_index == entry.provider_index)
+        };
+        self.entries.iter().any(|entry| entry.narrows() && counts(entry))
+    }
+
+    /// Whether it is an id that its controller writes back, and that an author can give to join a load balancer.
+    pub fn joins(&self) -> bool {
+        self.entries.iter().any(Entry::joins)
+    }
+
+    /// Whether any provider's exposure depends on it.
+    pub fn bears_on_exposure(&self) -> bool {
+        self.entries.iter().any(|entry| entry.more.bears_on_exposure)
+    }
 }
 
 /// Two spellings that a provider reads as one key.
@@ -107,6 +140,17 @@ pub struct Entry {
     pub(crate) source_index: u16,
     /// Behind a reference, so that the many entries which say the same share it.
     pub(crate) facts: &'static Facts,
+    pub(crate) more: &'static More,
+}
+
+/// What an [`Entry`] says beyond its [`Facts`], whose fields are public and so cannot grow.
+#[derive(Debug, PartialEq)]
+pub(crate) struct More {
+    pub narrows: bool,
+    pub joins: bool,
+    pub also_label: bool,
+    pub bears_on_exposure: bool,
+    pub is_in_first_release: bool,
 }
 
 impl Deref for Entry {
@@ -176,6 +220,26 @@ impl Entry {
     /// Whether its provider is listed.
     pub fn is_of(&self, listed: Providers) -> bool {
         listed.has(self.provider_index)
+    }
+
+    /// Whether the key narrows access: ranges, security groups, allow and deny rules, firewalls.
+    pub fn narrows(&self) -> bool {
+        self.more.narrows
+    }
+
+    /// Whether the key is an id that joins a load balancer.
+    pub fn joins(&self) -> bool {
+        self.more.joins
+    }
+
+    /// Whether the key is at home among labels as well as annotations.
+    pub fn is_also_label(&self) -> bool {
+        self.more.also_label
+    }
+
+    /// Whether the first release knew that this provider reads the key.
+    pub fn is_in_first_release(&self) -> bool {
+        self.more.is_in_first_release
     }
 }
 

@@ -154,3 +154,45 @@ pub enum Separator {
     /// White space.
     Space,
 }
+
+/// What address a load balancer gets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Address {
+    /// None that the internet can reach.
+    Private,
+    /// A public one.
+    Public,
+    /// Private or public, by something outside the Service. Source ranges hold on both.
+    Either,
+    /// The Service does not settle it, whatever its ranges.
+    Unknown,
+}
+
+/// Who may connect to a public address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Access {
+    /// The source ranges.
+    Ranges,
+    /// The source ranges, and others that the Service does not spell out.
+    RangesAndMore,
+    /// Anyone, whatever the ranges.
+    Anyone,
+    /// Something outside the Service decides, whatever the ranges.
+    Unknown,
+}
+
+/// How source ranges are written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum RangeFormat {
+    /// Separated by commas, each perhaps after a tag.
+    #[default]
+    List,
+    /// The strings of a JSON document.
+    Json,
+}

@@ -1,14 +1,22 @@
 //! The build script's own reader refuses a malformed entry.
 #![allow(dead_code, reason = "only the build script reads every field")]
 
+#[path = "../build/exposure.rs"]
+mod exposure;
+#[path = "../build/rows.rs"]
+mod rows;
 #[path = "../build/schema.rs"]
 mod schema;
 #[path = "../src/terms.rs"]
 mod terms;
+#[path = "../build/test.rs"]
+mod test;
 
 fn read(entry: &str) -> anyhow::Result<()> {
     let head = "title = 'a'\nupstream = 'a'\nkind = 'controller'\non = ['NodePort']\notherwise = 'fail'";
-    schema::check(&[toml::from_str(&format!("{head}\n[keys.'a.io/b']\n{entry}"))?])
+    let providers = [toml::from_str(&format!("{head}\n[keys.'a.io/b']\n{entry}"))?];
+    schema::check(&providers)?;
+    exposure::render(&providers).map(drop)
 }
 
 #[test]
@@ -25,6 +33,16 @@ fn each_kind_of_mistake_is_named() {
         ("older-spelling-of = 'a.io/c'", "must be a current key"),
         ("conflicts = [{when = [{key = 'a.io/c'}], says = 'a'}]", "no provider has the key a.io/c"),
         ("conflicts = [{when = [{key = 'a.io/b', iss = []}], says = 'a'}]", "did not match any variant"),
+        ("joins = true", "an id that the provider writes too"),
+        ("[exposure]", "either `pool` or `address`"),
+        ("[exposure]\naddress = [{when = [{key = 'a.io/b'}], then = 'private'}]", "`address` must end in"),
+        ("[exposure]\naddress = [{then = 'public'}]", "`access` must end in"),
+        ("[exposure]\naddress = [{then = 'public'}]\naccess = [{then = 'ranges'}]", "`ranges` goes with"),
+        ("[exposure]\naddress = [{then = 'private'}]\nserves = [{when = [{key = '-c'}]}]", "has the key -c"),
+        (
+            "[exposure]\naddress = [{then = 'private'}]\nserves = [{when = [{is = ['a']}]}]",
+            "a test needs one of",
+        ),
     ] {
         let found = format!("{:#}", read(&format!("source = 'a.go'\n{entry}")).unwrap_err());
         assert!(found.contains(error), "{entry}: {found}");

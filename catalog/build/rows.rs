@@ -1,0 +1,98 @@
+//! The format of a provider file's tables: their rows, and the tests in those.
+
+use serde::Deserialize;
+
+use crate::terms::{Access, Address, RangeFormat, ServiceRole, SpecField};
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Test {
+    pub key: Option<String>,
+    pub authors_id: Option<String>,
+    pub field: Option<SpecField>,
+    pub family: Option<Family>,
+    pub first_family: Option<Family>,
+    pub is: Vec<String>,
+    pub is_not: Vec<String>,
+    pub bool: Option<bool>,
+    pub filled: bool,
+    pub any_case: bool,
+    pub contains: Option<String>,
+    pub pair: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub enum Family {
+    IPv4,
+    IPv6,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Exposure {
+    pub serves: Option<Vec<Claim>>,
+    pub leaves_to: Vec<String>,
+    pub pool: Option<Pool>,
+    pub address: Vec<Row<Address>>,
+    pub access: Vec<Row<Access>>,
+    pub ranges: Vec<Ranges>,
+    pub merges_ranges: bool,
+    pub ranges_per_family: bool,
+    pub make_private: Vec<Setting>,
+    pub cure: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Claim {
+    pub on: Option<Vec<ServiceRole>>,
+    pub class: Vec<String>,
+    pub when: Vec<Test>,
+    pub unless: Vec<Test>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Pool {
+    pub addresses: Vec<String>,
+    #[serde(default)]
+    pub chosen_by: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Row<T> {
+    #[serde(default)]
+    pub when: Vec<Test>,
+    #[serde(default)]
+    pub unless: Vec<Test>,
+    pub then: T,
+    #[serde(default)]
+    pub stays_public: bool,
+    #[serde(default)]
+    pub closed_by_default: bool,
+    pub says: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, deny_unknown_fields)]
+pub enum Ranges {
+    Plain(String),
+    Formatted {
+        key: String,
+        #[serde(default)]
+        format: RangeFormat,
+        words: Vec<String>,
+    },
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Setting {
+    pub key: String,
+    pub value: String,
+    #[serde(default)]
+    pub when: Vec<Test>,
+    #[serde(default)]
+    pub unless: Vec<Test>,
+}
