@@ -1,0 +1,29 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: orders
+  namespace: shop
+  labels:
+    app.kubernetes.io/instance: orders
+    app.kubernetes.io/managed-by: open-liberty-operator
+  annotations:
+    service.kubernetes.io/topology-aware-hints: Auto
+    service.kubernetes.io/topology-mode: Auto
+spec:
+  ports: [{name: 9443-tcp, port: 9443}]
+  selector: {app.kubernetes.io/instance: orders}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: invoices
+  namespace: billing
+  labels:
+    app.kubernetes.io/instance: invoices
+    app.kubernetes.io/managed-by: open-liberty-operator
+  annotations:
+    service.kubernetes.io/topology-aware-hints: Auto
+    service.kubernetes.io/topology-mode: Auto
+spec:
+  ports: [{name: 9443-tcp, port: 9443}]
+  selector: {app.kubernetes.io/instance: invoices}
