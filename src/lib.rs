@@ -21,6 +21,8 @@
 
 mod engine;
 mod entries;
+#[allow(dead_code, unused_imports)]
+mod exposure;
 #[cfg(target_os = "wasi")]
 mod guest;
 mod json;

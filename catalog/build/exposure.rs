@@ -58,7 +58,10 @@ impl Exposure {
                 && self.access.iter().all(|row| !row.stays_public),
             "`stays-public` is for a private row of `address`"
         );
-        ensure!(self.address.iter().all(|row| !row.closed_by_default), "`closed-by-default` is for `access`");
+        ensure!(
+            self.address.iter().all(|row| !row.closed_by_default && row.cure.is_none()),
+            "`closed-by-default` and `cure` are for rows of `access`"
+        );
         for name in &self.leaves_to {
             ensure!(
                 providers.iter().any(|it| it.name == *name && it.exposure.is_some()),
@@ -91,10 +94,11 @@ impl Exposure {
         })?;
         let access = each(
             &self.access,
-            |Row { when, unless, then, closed_by_default: closed, says, .. }| {
+            |Row { when, unless, then, closed_by_default: closed, says, cure, .. }| {
                 let guard = scope.guard(when, unless)?;
                 Ok(format!(
-                    "AccessRow {{ guard: {guard}, then: Access::{then:?}, closed_by_default: {closed}, says: {says:?} }}"
+                    "AccessRow {{ guard: {guard}, then: Access::{then:?}, closed_by_default: {closed}, \
+                 cure: {cure:?}, says: {says:?} }}"
                 ))
             },
         )?;

@@ -72,6 +72,7 @@ pub struct Row<T> {
     #[serde(default)]
     pub closed_by_default: bool,
     pub says: Option<String>,
+    pub cure: Option<String>,
 }
 
 #[derive(Deserialize)]

@@ -82,6 +82,8 @@ pub struct AccessRow {
     pub then: Access,
     /// Without ranges, the provider does not open it to all.
     pub closed_by_default: bool,
+    /// What lets the ranges decide, where that is not to remove the cause.
+    pub cure: Option<&'static str>,
     /// Why, where the cause does not explain itself.
     pub says: Option<&'static str>,
 }

@@ -1,5 +1,7 @@
 //! All the prose about findings, and how much of it fits in a reply.
 
+#[allow(dead_code)]
+mod exposure;
 mod sentence;
 mod shown;
 

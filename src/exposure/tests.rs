@@ -1,0 +1,383 @@
+use serde_json::{Value, json};
+use service_annotations_catalog::{Providers, Service, ServiceRole, SpecField, Subject, find};
+
+use super::assessment::{assess, levels, likely_providers};
+use super::cure::{all_private_keys, needs_recreation, repair};
+use super::edits::{exposed_by_strip, kept_and_widened, private_on_paper, worsening};
+use super::level::Level::{Private, Public, Restricted, Unknown};
+
+const RANGES: &str = "spec.loadBalancerSourceRanges";
+
+/// Annotations and `spec.` fields in one map. `$aws-` and `$beta/` are prefixes, and the type defaults to LoadBalancer.
+struct Fake(Value);
+
+fn long(text: &str) -> String {
+    text.replace("$aws-", "$beta/aws-load-balancer-").replace("$beta/", "service.beta.kubernetes.io/")
+}
+
+fn service(keys: Value) -> Fake {
+    Fake(long(&keys.to_string()).parse().unwrap())
+}
+
+fn listed(names: &str) -> Providers {
+    names.split(' ').map(|name| Providers::named(name).unwrap()).reduce(|a, b| a | b).unwrap()
+}
+
+impl Fake {
+    fn any(&self, name: &str, test: &dyn Fn(&str) -> bool) -> bool {
+        self.annotation(name).is_some_and(|list| list.split(' ').any(test))
+    }
+}
+
+impl Subject for Fake {
+    fn annotation(&self, key: &str) -> Option<&str> {
+        self.0.get(key)?.as_str()
+    }
+
+    fn has(&self, field: SpecField, test: &dyn Fn(&str) -> bool) -> bool {
+        if field == SpecField::Protocol { test("TCP") } else { self.any(field.path(), test) }
+    }
+}
+
+impl Service for Fake {
+    fn role(&self) -> ServiceRole {
+        ServiceRole::named(self.annotation("spec.type").unwrap_or("LoadBalancer")).unwrap()
+    }
+
+    fn ip_family_policy(&self) -> Option<&str> {
+        self.annotation("spec.ipFamilyPolicy")
+    }
+
+    fn has_external_ip(&self, test: &dyn Fn(&str) -> bool) -> bool {
+        self.any("spec.externalIPs", test)
+    }
+
+    fn has_port(&self, test: &dyn Fn(i64, &str) -> bool) -> bool {
+        test(80, "")
+    }
+
+    fn is_authors_id(&self, _: &str) -> bool {
+        self.0.get("written back").is_none()
+    }
+}
+
+#[test]
+fn the_public_parts_of_ranges_are_added_up_once() {
+    for (ranges, level) in [
+        ("11.0.0.0/8 10.0.0.0/8 172.16.0.0/12", Restricted),
+        ("11.0.0.0/8 12.0.0.0/32", Public),
+        ("11.0.0.0/9 11.0.0.0/8 11.0.0.0/8 11.1.0.0/16", Restricted),
+        ("10.0.0.0/7", Restricted),
+        ("10.0.0.0/6", Public),
+        ("2001::/16 fc00::/7", Restricted),
+        ("2001::/16 2002::/128", Public),
+        ("ffff::/16 ffff:1::/32", Restricted),
+        ("::/0", Public),
+        ("::ffff:0.0.0.0/96", Public),
+        ("::ffff:10.0.0.0/104", Restricted),
+        ("192.0.2.0/24 anyone", Unknown),
+        ("0.0.0.0/0 anyone", Public),
+    ] {
+        assert_eq!(assess(listed("azure"), &service(json!({RANGES: ranges}))).level, level, "{ranges}");
+    }
+}
+
+#[test]
+fn a_service_has_the_worst_level_of_those_that_might_serve_it() {
+    let narrow = "192.0.2.0/24";
+    let id = "kubernetes.digitalocean.com/load-balancer-id";
+    let lbc = "service.k8s.aws/nlb";
+    for (providers, keys, level) in [
+        ("aws-lbc", json!({"$aws-scheme": "internal"}), Public),
+        ("aws-lbc", json!({"$aws-scheme": "internal", "spec.loadBalancerClass": lbc}), Private),
+        ("aws-lbc", json!({"$aws-type": "nlb-ip"}), Unknown),
+        ("aws-lbc", json!({"$aws-type": "nlb-ip", RANGES: narrow}), Restricted),
+        (
+            "aws-lbc",
+            json!({"$aws-type": "nlb-ip", "$aws-scheme": "internet-facing", "$aws-security-groups": ","}),
+            Public,
+        ),
+        // The class is still there when a mutating webhook sees a change of type.
+        (
+            "aws-lbc",
+            json!({"spec.type": "ClusterIP", "spec.loadBalancerClass": "a", "$aws-type": "nlb-ip"}),
+            Unknown,
+        ),
+        (
+            "aws-lbc",
+            json!({"spec.loadBalancerClass": lbc, "$aws-scheme": "internet-facing", "$aws-disable-nlb-sg": "T", RANGES: narrow,
+                "$aws-target-group-attributes.80": r"a=b, preserve_client_ip.enable\d = 0"}),
+            Public,
+        ),
+        ("gke", json!({"cloud.google.com/load-balancer-type": "Internal"}), Private),
+        ("gke", json!({RANGES: narrow, "spec.ipFamilyPolicy": "PreferDualStack"}), Public),
+        ("gke", json!({"spec.loadBalancerClass": "a"}), Unknown),
+        ("gke", json!({"spec.type": "NodePort", "spec.externalIPs": "100.64.0.1 fd00::1"}), Private),
+        ("gke", json!({"spec.type": "NodePort", "spec.externalIPs": "10.0.0.1 203.0.113.5"}), Public),
+        (
+            "digitalocean",
+            json!({"$beta/do-loadbalancer-allow-rules": "ip:192.0.2.1, cidr:11.0.0.0/9"}),
+            Restricted,
+        ),
+        ("digitalocean", json!({"$beta/do-loadbalancer-network": "INTERNAL", id: "a"}), Unknown),
+        (
+            "digitalocean",
+            json!({"$beta/do-loadbalancer-network": "INTERNAL", id: "a", "written back": ""}),
+            Private,
+        ),
+        ("metallb", json!({}), Unknown),
+        ("metallb", json!({"metallb.universe.tf/loadBalancerIPs": "10.0.0.5"}), Private),
+        ("metallb", json!({"spec.loadBalancerIP": "203.0.113.5", RANGES: narrow}), Restricted),
+        ("metallb", json!({"metallb.io/loadBalancerIPs": "10.0.0.5,2001:db8::1", RANGES: narrow}), Public),
+        ("kube-vip", json!({"kube-vip.io/loadbalancerIPs": "0.0.0.0,203.0.113.5", RANGES: narrow}), Unknown),
+        ("metallb cilium", json!({"lbipam.cilium.io/ips": "10.0.0.5"}), Unknown),
+        (
+            "metallb cilium",
+            json!({"lbipam.cilium.io/ips": "10.0.0.5", "spec.loadBalancerClass": "io.cilium/l2-announcer"}),
+            Private,
+        ),
+        ("metallb azure", json!({"$beta/azure-load-balancer-internal": "true"}), Private),
+    ] {
+        assert_eq!(assess(listed(providers), &service(keys.clone())).level, level, "{providers} {keys}");
+    }
+}
+
+#[test]
+fn the_repair_adds_absent_keys_and_overrides_nothing() {
+    for (providers, keys, added) in [
+        ("aws-lbc", json!({}), Some("$aws-scheme $aws-internal")),
+        ("aws-lbc eks-auto", json!({"$aws-type": "nlb-ip"}), Some("$aws-scheme")),
+        ("aws-lbc", json!({"$aws-scheme": "internal"}), Some("$aws-internal")),
+        ("aws-lbc", json!({"$aws-type": "nlb-ip", "$aws-internal": "false"}), None),
+        ("aws-lbc", json!({"$aws-type": "nlb-ip", "$aws-eip-allocations": "eipalloc-1"}), None),
+        ("gke", json!({"cloud.google.com/load-balancer-type": "External"}), None),
+        ("azure", json!({"$beta/azure-additional-public-ips": "203.0.113.5"}), None),
+        ("azure", json!({"spec.loadBalancerIP": "203.0.113.5"}), None),
+        ("azure", json!({"spec.externalIPs": "203.0.113.5"}), None),
+        ("hetzner", json!({"load-balancer.hetzner.cloud/disable-public-network": "false"}), None),
+        (
+            "oci",
+            json!({"oci.oraclecloud.com/load-balancer-type": "NLB"}),
+            Some("oci-network-load-balancer.oraclecloud.com/internal"),
+        ),
+    ] {
+        let found = repair(listed(providers), &service(keys.clone()));
+        let found = found.map(|settings| settings.iter().map(|it| it.key).collect::<Vec<_>>().join(" "));
+        assert_eq!(found, added.map(long), "{providers} {keys}");
+    }
+}
+
+#[test]
+fn every_key_that_a_repair_adds_is_valid_and_protected_from_strips() {
+    for setting in all_private_keys(Providers::ALL) {
+        let key = find(setting.key).unwrap();
+        assert!(key.private, "{}", setting.key);
+        assert!(
+            key.entries.iter().filter_map(|it| it.value).all(|it| it.accepts(setting.value)),
+            "{}",
+            setting.key
+        );
+    }
+    for exposure in Providers::ALL.exposures().filter(|it| !it.make_private.is_empty()) {
+        assert!(
+            repair(listed(exposure.provider().name), &service(json!({}))).is_some(),
+            "{}",
+            exposure.provider().name
+        );
+    }
+}
+
+#[test]
+fn an_update_is_old_unless_it_could_open_something() {
+    let (azure, id) = ("$beta/azure-load-balancer-internal", "loadbalancer.openstack.org/load-balancer-id");
+    let (internal, subnet) =
+        ("$beta/openstack-internal-load-balancer", "loadbalancer.openstack.org/subnet-id");
+    let (pool, ips) = ("metallb.io/address-pool", "metallb.io/loadBalancerIPs");
+    for (providers, stored, now, new) in [
+        ("azure", json!({RANGES: "192.0.2.0/24"}), json!({RANGES: "198.51.100.0/24"}), ""),
+        ("azure", json!({RANGES: "192.0.2.0/24"}), json!({}), "from restricted to public"),
+        ("azure", json!({azure: "true"}), json!({}), "opens it up"),
+        ("azure gke", json!({azure: "true"}), json!({azure: "false"}), "from private to public"),
+        ("azure", json!({}), json!({"spec.externalIPs": "203.0.113.5"}), "adds \"203.0.113.5\""),
+        (
+            "azure",
+            json!({"spec.type": "NodePort", "spec.externalIPs": "203.0.113.5"}),
+            json!({}),
+            "a LoadBalancer",
+        ),
+        ("aws-lbc", json!({"$aws-type": "nlb-ip"}), json!({"$aws-type": "nlb-ip", RANGES: "0.0.0.0/0"}), ""),
+        (
+            "aws-lbc",
+            json!({"$aws-type": "nlb-ip", RANGES: "192.0.2.0/24"}),
+            json!({"$aws-type": "nlb-ip", RANGES: "192.0.2.0/24", "$aws-scheme": "internet-facing"}),
+            "edits $aws-scheme",
+        ),
+        (
+            "openstack",
+            json!({internal: "true", subnet: "a"}),
+            json!({internal: "true", subnet: "b"}),
+            "subnet-id",
+        ),
+        (
+            "openstack",
+            json!({internal: "true", subnet: "a"}),
+            json!({internal: "true", subnet: "a", id: "a", "written back": ""}),
+            "",
+        ),
+        ("metallb", json!({pool: "a"}), json!({pool: "a", "other": "b"}), ""),
+        ("metallb", json!({pool: "a"}), json!({pool: "b"}), "edits metallb.io/address-pool"),
+        ("metallb", json!({ips: "203.0.113.5"}), json!({}), "edits metallb.io/loadBalancerIPs"),
+    ] {
+        let found = worsening(listed(providers), Private, &service(stored), &service(now.clone()));
+        assert_eq!(found.is_some(), !new.is_empty(), "{providers} {now}");
+        assert!(found.as_ref().is_none_or(|it| it.to_string().contains(&long(new))), "{found:?}");
+    }
+}
+
+#[test]
+fn a_load_balancer_that_stays_public_is_not_made_private_by_an_edit() {
+    let (network, disown) = ("$beta/do-loadbalancer-network", "service.kubernetes.io/do-loadbalancer-disown");
+    let (nlb, eips) = (json!({"$aws-type": "nlb-ip"}), "$aws-eip-allocations");
+    let with_eips = |scheme| json!({"$aws-type": "nlb-ip", "$aws-scheme": scheme, eips: "a"});
+    for (providers, stored, now, stays) in [
+        ("aws-lbc", with_eips("internet-facing"), with_eips("internal"), Some("aws-lbc")),
+        ("aws-lbc", nlb.clone(), with_eips("internet-facing"), None),
+        ("aws-lbc", json!({}), json!({"$aws-internal": "true"}), Some("aws-legacy")),
+        ("aws-lbc", json!({}), json!({"$aws-type": "nlb-ip", "$aws-scheme": "internal"}), Some("aws-legacy")),
+        ("aws-lbc", json!({}), json!({"spec.type": "ClusterIP", "$aws-internal": "true"}), None),
+        ("aws-lbc", nlb.clone(), json!({"$aws-type": "nlb-ip", "$aws-scheme": "internal"}), None),
+        ("digitalocean", json!({}), json!({network: "INTERNAL", disown: "true"}), Some("digitalocean")),
+        ("digitalocean", json!({network: "INTERNAL", disown: "true"}), json!({network: "INTERNAL"}), None),
+        ("azure", json!({}), json!({"$beta/azure-load-balancer-internal": "true"}), None),
+    ] {
+        let found = private_on_paper(listed(providers), &service(stored), &service(now.clone()));
+        assert_eq!(found.map(|it| it.name), stays, "{now}");
+    }
+    assert!(needs_recreation(listed("aws-lbc"), &service(json!({}))));
+    assert!(!needs_recreation(listed("aws-lbc"), &service(nlb)));
+}
+
+#[test]
+fn a_strip_is_judged_by_each_provider_as_on_a_load_balancer() {
+    let (kind, internal) =
+        ("oci.oraclecloud.com/load-balancer-type", "oci-network-load-balancer.oraclecloud.com/internal");
+    for (before, after, exposed) in [
+        (
+            json!({"spec.type": "ClusterIP", kind: "nlb", internal: "true"}),
+            json!({"spec.type": "ClusterIP", internal: "true"}),
+            Some("oci"),
+        ),
+        (
+            json!({"$aws-type": "nlb-ip", "$aws-scheme": "internal"}),
+            json!({"$aws-scheme": "internal"}),
+            Some("aws-legacy"),
+        ),
+        (json!({"$aws-type": "nlb-ip", RANGES: "192.0.2.0/24"}), json!({RANGES: "192.0.2.0/24"}), None),
+        (json!({"$aws-scheme": "internet-facing"}), json!({}), None),
+    ] {
+        let found = exposed_by_strip(Providers::ALL, &service(before), &service(after.clone()));
+        assert_eq!(found.map(|it| it.provider.name), exposed, "{after}");
+    }
+}
+
+#[test]
+fn a_change_of_type_that_keeps_the_load_balancer_keeps_its_ranges() {
+    let kept = |stored: Value, now: Value| {
+        kept_and_widened(listed("aws-lbc"), &service(stored), &service(now)).map(|it| it.keys.join(" "))
+    };
+    let plain = json!({"$aws-type": "nlb-ip", "$aws-scheme": "internal"});
+    let ranged = json!({"$aws-type": "nlb-ip", "$aws-scheme": "internal", RANGES: "10.0.0.0/24"});
+    let claimed = json!({"spec.type": "ClusterIP", "$aws-type": "nlb-ip", "$aws-scheme": "internal"});
+    assert_eq!(kept(ranged.clone(), claimed.clone()), Some(long("$aws-type")));
+    assert_eq!(kept(ranged, json!({"spec.type": "ClusterIP", "$aws-scheme": "internal"})), None);
+    assert_eq!(kept(plain, claimed), None);
+}
+
+#[test]
+fn a_denial_says_why_and_what_to_write() {
+    let class = "spec.loadBalancerClass";
+    for (providers, ceiling, keys, why, cure) in [
+        (
+            "aws-lbc",
+            Private,
+            json!({"$aws-scheme": "internet-facing"}),
+            "$aws-scheme \"internet-facing\"",
+            "set $aws-scheme to \"internal\" and $aws-internal to \"true\"",
+        ),
+        (
+            "azure",
+            Private,
+            json!({"$beta/azure-load-balancer-internal": "True"}),
+            "internal \"True\"",
+            "internal to \"true\"",
+        ),
+        ("azure", Restricted, json!({}), "lets anyone in", RANGES),
+        (
+            "azure",
+            Restricted,
+            json!({"$beta/azure-allowed-service-tags": "Internet"}),
+            "\"Internet\"",
+            "remove $beta/azure-allowed-service-tags",
+        ),
+        (
+            "gke",
+            Private,
+            json!({class: "networking.gke.io/l4-regional-external"}),
+            "l4-regional-external",
+            "l4-regional-internal",
+        ),
+        ("gke", Private, json!({class: "a\nb"}), r#""a\nb""#, class),
+        (
+            "gke",
+            Restricted,
+            json!({RANGES: "192.0.2.0/24", "spec.ipFamilies": "IPv4 IPv6"}),
+            "over IPv6",
+            "add an IPv6 range",
+        ),
+        (
+            "hetzner",
+            Restricted,
+            json!({RANGES: "192.0.2.0/24"}),
+            "ignores source ranges",
+            "disable-public-network",
+        ),
+        (
+            "digitalocean",
+            Private,
+            json!({"kubernetes.digitalocean.com/load-balancer-id": "a"}),
+            "takes over",
+            "remove kubernetes.digitalocean.com/load-balancer-id",
+        ),
+        (
+            "metallb",
+            Private,
+            json!({"spec.loadBalancerIP": "203.0.113.5"}),
+            "203.0.113.5",
+            "private address in spec.loadBalancerIP",
+        ),
+        (
+            "metallb cilium",
+            Private,
+            json!({"lbipam.cilium.io/ips": "10.0.0.5"}),
+            "MetalLB may",
+            "only the one",
+        ),
+    ] {
+        let service = service(keys);
+        let assessment = assess(listed(providers), &service);
+        let (reason, advice) =
+            (assessment.reason_above(ceiling).to_string(), assessment.cure(ceiling).to_string());
+        assert!(reason.contains(&long(why)) && advice.contains(&long(cure)), "{reason}; {advice}");
+    }
+}
+
+#[test]
+fn without_a_list_the_keys_point_to_the_providers() {
+    let likely = |key: &str| likely_providers(find(&long(key)).into_iter(), &service(json!({})));
+    assert_eq!(likely("$beta/azure-load-balancer-internal"), listed("azure"));
+    assert_eq!(likely("$beta/load-balancer-source-ranges"), Providers::ALL);
+    let bare = service(json!({}));
+    let own: Vec<_> =
+        levels(listed("aws-lbc"), &bare).map(|(provider, level)| (provider.name, level)).collect();
+    assert_eq!(own, [("aws-lbc", Unknown), ("aws-legacy", Public)]);
+}

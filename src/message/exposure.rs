@@ -1,0 +1,163 @@
+//! Why a Service has its level, and what to write instead. Each is a clause without a capital or a stop.
+
+use std::fmt::{self, Display, Formatter};
+
+use service_annotations_catalog::Provider;
+
+use super::shown::Shown;
+use crate::exposure::{Cause, Cure, Exposed, Finding, Kept, Level, Reason, Worsening};
+
+impl Display for Level {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        out.write_str(self.name())
+    }
+}
+
+impl Display for Cause {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let name = Shown::bare(&self.name);
+        match &self.value {
+            Some(value) => write!(out, "with {name} {}", Shown::quoted(value)),
+            None => write!(out, "without {name}"),
+        }
+    }
+}
+
+impl Display for Reason {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::NoLoadBalancer => out.write_str("it gets no load balancer"),
+            Self::ExternalIp { address } => {
+                write!(out, "spec.externalIPs holds the public address {}", Shown::quoted(address))
+            }
+            Self::Unserved { class: Some(class) } => {
+                write!(out, "no listed provider serves the class {}", Shown::quoted(class))
+            }
+            Self::Unserved { class: None } => {
+                out.write_str("no listed provider serves a LoadBalancer without a class")
+            }
+            Self::NoAddress { provider, asked: None } => {
+                write!(out, "{} may give it any address of its pools", provider.title)
+            }
+            Self::NoAddress { provider, asked: Some(asked) } => {
+                write!(
+                    out,
+                    "it asks {} for an address, but {} may give it any other",
+                    asked.title, provider.title
+                )
+            }
+            Self::Provider { provider, finding, cause, says } => {
+                write!(out, "{} {finding}", provider.title)?;
+                cause.iter().try_for_each(|cause| write!(out, " {cause}"))?;
+                says.iter().try_for_each(|says| write!(out, " ({says})"))
+            }
+        }
+    }
+}
+
+/// Follows the provider's title.
+impl Display for Finding {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::PrivateAddress => out.write_str("gives it no public address"),
+            Self::PublicAddress => out.write_str("gives it a public address"),
+            Self::UnsettledAddress => out.write_str("may make it public"),
+            Self::NarrowRanges { place } => write!(out, "lets in only the callers in {place}"),
+            Self::WideRanges { place } => {
+                write!(out, "lets in all of {place}, which is too much of the internet")
+            }
+            Self::UnreadableRanges { place } => write!(out, "may not read {place} as ranges"),
+            Self::OpenFamily { family } => {
+                write!(out, "lets anyone in over {family}, which has no source range")
+            }
+            Self::NoRanges => out.write_str("gives it a public address and lets anyone in"),
+            Self::IgnoredRanges => out.write_str("ignores source ranges and lets anyone in"),
+            Self::UnsettledAccess => out.write_str("may let anyone in"),
+        }
+    }
+}
+
+impl Display for Cure {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::Set { settings } => settings.iter().enumerate().try_for_each(|(index, setting)| {
+                write!(
+                    out,
+                    "{} {} to \"{}\"",
+                    if index == 0 { "set" } else { " and" },
+                    setting.key,
+                    setting.value
+                )
+            }),
+            Self::Remove { name } if name.starts_with("spec.") => write!(out, "change {name}"),
+            Self::Remove { name } => write!(out, "remove {}", Shown::bare(name)),
+            Self::RemoveExternalIp => out.write_str("remove that address"),
+            Self::Ranges { place, family: None } => {
+                write!(out, "list its callers in {place}, at most a /8 in all (IPv6: a /16)")
+            }
+            Self::Ranges { place, family: Some(family) } => write!(out, "add an {family} range to {place}"),
+            Self::AskForPrivateAddress { place } => write!(out, "ask for a private address in {place}"),
+            Self::UseServedClass => {
+                out.write_str("use a spec.loadBalancerClass that a listed provider serves, or none")
+            }
+            Self::ListOnePool => {
+                out.write_str("the policy's providers should list only the one that hands out addresses")
+            }
+            Self::Told { instruction } => out.write_str(instruction),
+            Self::Impossible { provider } => {
+                write!(out, "{} builds no private load balancer, so use another type", provider.title)
+            }
+        }
+    }
+}
+
+impl Display for Worsening {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::WasWithin => out.write_str("this update opens it up"),
+            Self::BecomesLoadBalancer => out.write_str("this update makes it a LoadBalancer"),
+            Self::GainsExternalIp { address } => {
+                write!(out, "this update adds {} to spec.externalIPs", Shown::quoted(address))
+            }
+            Self::Raises { provider, from, to } => {
+                write!(out, "this update takes it from {from} to {to} under {}", provider.title)
+            }
+            Self::EditsUnsettled { provider, name } => {
+                write!(out, "this update edits {name}, which may open it up under {}", provider.title)
+            }
+        }
+    }
+}
+
+/// Follows "without it, ".
+impl Display for Exposed {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let title = self.provider.title;
+        match (self.from, self.to) {
+            (None, _) => write!(out, "{title} would take the Service and make it public"),
+            (Some(_), Level::Unknown) => write!(out, "{title} might make the load balancer public"),
+            (Some(Level::Private), _) => write!(out, "{title} would give the load balancer a public address"),
+            (Some(_), _) => write!(out, "{title} would let anyone in"),
+        }
+    }
+}
+
+impl Display for Kept {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let (title, keys) = (self.provider.title, self.keys.join(" and "));
+        write!(out, "{title} would keep the load balancer, with wider access; remove {keys} too")
+    }
+}
+
+/// An edit that makes a live load balancer private only on paper.
+pub struct OnPaper(pub &'static Provider);
+
+impl Display for OnPaper {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        write!(
+            out,
+            "{} would leave the live load balancer public; recreate the Service to make it private",
+            self.0.title
+        )
+    }
+}
