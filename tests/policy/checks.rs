@@ -65,7 +65,7 @@ fn conflict_looks_at_keys_and_fields() {
         .create("{type: LoadBalancer, annotations: {metallb.io/loadBalancerIPs: 192.0.2.1}}")
         .patch("spec: {loadBalancerIP: 192.0.2.1}")
         .says(expect![[r#"
-            denied: check conflict (LoadBalancer): annotation $aws-type: no controller claims the Service; set $aws-nlb-target-type to ip or instance
+            denied: check conflict (LoadBalancer): annotation $aws-type: no controller claims the Service unless the chart's webhook gives it a class; set $aws-nlb-target-type to ip or instance
             passed
             denied: check conflict (LoadBalancer): annotation metallb.io/loadBalancerIPs: MetalLB assigns no address beside spec.loadBalancerIP; remove that field"#]]);
 }
@@ -76,10 +76,10 @@ fn create_only_counts_adding_changing_and_removing_on_a_live_service() {
         .having("{type: LoadBalancer, annotations: {$aws-scheme: internal, metallb.universe.tf/address-pool: a}}")
         .patch("annotations: {$aws-scheme: internet-facing, $aws-name: a, metallb.universe.tf/address-pool: null}")
         .patch("annotations: {metallb.universe.tf/address-pool: null, metallb.io/address-pool: a}")
-        .patch("annotations: {$aws-healthcheck-path: /, kube-vip.io/loadbalancerIPs: 192.0.2.1}")
+        .patch("annotations: {$aws-healthcheck-port: http, kube-vip.io/loadbalancerIPs: 192.0.2.1}")
         .says(expect![[r#"
             denied: 3 findings:
-            - check createOnly (LoadBalancer): annotation metallb.universe.tf/address-pool is removed on a live load balancer, so MetalLB would replace the load balancer or its address; undo that, or recreate the Service
+            - check createOnly (LoadBalancer): annotation metallb.universe.tf/address-pool is removed on a live load balancer, so MetalLB would ignore the edit; undo that, or recreate the Service
             - check createOnly (LoadBalancer): annotation $aws-name is added on a live load balancer, so the AWS Load Balancer Controller would ignore the edit; undo that, or recreate the Service
             - check createOnly (LoadBalancer): annotation $aws-scheme is changed on a live load balancer, so the AWS Load Balancer Controller would replace the load balancer or its address; undo that, or recreate the Service
             passed

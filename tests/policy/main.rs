@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic)]
 
 mod checks;
+mod controllers;
 mod docs;
 mod limits;
 mod requests;

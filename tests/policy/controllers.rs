@@ -1,0 +1,59 @@
+//! Where a controller does something other than a key's name suggests.
+
+use expect_test::expect;
+
+use crate::support::Cluster;
+
+#[test]
+fn a_key_whose_change_is_applied_can_have_its_removal_ignored() {
+    Cluster::with("{providers: [hetzner], checks: {createOnly: deny}}")
+        .having("{type: LoadBalancer, annotations: {load-balancer.hetzner.cloud/uses-proxyprotocol: 'true'}}")
+        .patch("annotations: {load-balancer.hetzner.cloud/uses-proxyprotocol: null}")
+        .patch("annotations: {load-balancer.hetzner.cloud/uses-proxyprotocol: 'false'}")
+        .says(expect![[r#"
+            denied: check createOnly (LoadBalancer): annotation load-balancer.hetzner.cloud/uses-proxyprotocol is removed on a live load balancer, so the Hetzner cloud controller would ignore the edit; undo that, or recreate the Service
+            passed"#]]);
+}
+
+#[test]
+fn a_classic_load_balancer_takes_new_tags_and_subnets_but_loses_no_tag() {
+    Cluster::with("{providers: [aws-legacy], checks: {createOnly: deny}}")
+        .having("{type: LoadBalancer, annotations: {$aws-additional-resource-tags: a=1, $aws-subnets: a}}")
+        .patch("annotations: {$aws-additional-resource-tags: a=2, $aws-subnets: b}")
+        .patch("annotations: {$aws-additional-resource-tags: null}")
+        .says(expect![[r#"
+            passed
+            denied: check createOnly (LoadBalancer): annotation $aws-additional-resource-tags is removed on a live load balancer, so the AWS cloud provider would ignore the edit; undo that, or recreate the Service"#]]);
+}
+
+#[test]
+fn the_older_gke_subnet_key_is_a_key_of_its_own() {
+    Cluster::with("{providers: [gke], checks: {createOnly: deny, deprecated: deny}}")
+        .create("{type: LoadBalancer, annotations: {networking.gke.io/load-balancer-type: Internal, networking.gke.io/internal-load-balancer-subnet: a}}")
+        .patch("annotations: {networking.gke.io/internal-load-balancer-subnet: null, networking.gke.io/load-balancer-subnet: a}")
+        .says(expect![[r#"
+            passed
+            denied: 2 findings:
+            - check createOnly (LoadBalancer): annotation networking.gke.io/internal-load-balancer-subnet is removed on a live load balancer, so GKE would replace the load balancer or its address; undo that, or recreate the Service
+            - check createOnly (LoadBalancer): annotation networking.gke.io/load-balancer-subnet is added on a live load balancer, so GKE would replace the load balancer or its address; undo that, or recreate the Service"#]]);
+}
+
+#[test]
+fn providers_that_share_a_conflict_report_it_once() {
+    Cluster::with("{providers: [aws-lbc, gke, oci], checks: {conflict: deny, deprecated: ignore}}")
+        .create("{type: LoadBalancer, annotations: {service.beta.kubernetes.io/load-balancer-source-ranges: 192.0.2.0/24}}")
+        .patch("spec: {loadBalancerSourceRanges: [0.0.0.0/0]}")
+        .says(expect![[r#"
+            passed
+            denied: check conflict (LoadBalancer): annotation $beta/load-balancer-source-ranges: it has no effect beside spec.loadBalancerSourceRanges; keep the ranges in one place"#]]);
+}
+
+#[test]
+fn an_invented_external_dns_key_passes_and_a_misspelt_one_does_not() {
+    Cluster::with("checks: {unknown: deny}")
+        .create("annotations: {external-dns.alpha.kubernetes.io/external: 'true'}")
+        .create("annotations: {external-dns.alpha.kubernetes.io/hostnmae: a.example.com}")
+        .says(expect![[r#"
+            passed
+            denied: check unknown (ClusterIP): annotation external-dns.alpha.kubernetes.io/hostnmae is not one that external-dns reads; did you mean external-dns.alpha.kubernetes.io/hostname?"#]]);
+}
