@@ -5,16 +5,31 @@
 use policy_host::{Policy, Reply, request};
 use serde_json::{Value, json};
 
+fn corpus() -> Vec<Value> {
+    let lines = std::fs::read_to_string(std::env::var("CORPUS").expect("CORPUS names the file")).unwrap();
+    let entries: Vec<Value> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(!entries.is_empty());
+    entries
+}
+
 fn replies(settings: &Value) -> Vec<(Value, Reply)> {
-    let corpus = std::fs::read_to_string(std::env::var("CORPUS").expect("CORPUS names the file")).unwrap();
-    let judge = |line| {
-        let entry: Value = serde_json::from_str(line).unwrap();
+    let judge = |entry: Value| {
         let reply = Policy::built().unwrap().validate(settings, &request(&entry["object"], None)).unwrap();
         (entry, reply)
     };
-    let replies: Vec<_> = corpus.lines().map(judge).collect();
-    assert!(!replies.is_empty());
-    replies
+    corpus().into_iter().map(judge).collect()
+}
+
+#[test]
+fn the_catalog_knows_over_nine_in_ten_uses_of_annotations() {
+    let corpus = corpus();
+    let annotations =
+        corpus.iter().filter_map(|entry| entry["object"]["metadata"]["annotations"].as_object());
+    let (known, unknown): (Vec<_>, Vec<_>) = annotations
+        .flat_map(|it| it.keys())
+        .partition(|key| service_annotations_catalog::find(key).is_some());
+    println!("{} of {} uses are known", known.len(), known.len() + unknown.len());
+    assert!(known.len() > 9 * unknown.len(), "{} are known, but not {unknown:?}", known.len());
 }
 
 #[test]
