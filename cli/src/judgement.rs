@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use crate::manifest::{Manifest, Place};
+use crate::error::Note;
+use crate::resource::{Place, Resource};
 
 /// One object's verdict.
-#[derive(Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Debug)]
 pub struct Judgement {
     /// The file's name.
     pub file: String,
@@ -18,26 +18,61 @@ pub struct Judgement {
     pub api_version: String,
     /// Its `kind`.
     pub kind: String,
-    /// Its namespace, or else the default one.
+    /// Its namespace, or else the default one. Empty for a cluster-scoped kind.
     pub namespace: String,
     /// Its name, or else its `generateName`.
     pub name: String,
     /// How it was judged.
     pub operation: Operation,
+    /// Whether it is only part of an object, and judged on what it states.
+    pub patch: bool,
     /// Its built-in and named roles.
     pub roles: Vec<String>,
+    /// Who can reach it, if it is a whole Service.
+    pub exposure: Option<Exposure>,
     /// Whether it would be admitted.
     pub admitted: bool,
-    /// What was found.
+    /// What was found. [`Judgement::detailed`] tells more of each.
     pub findings: Vec<Finding>,
     /// What the policy would change.
     pub changes: Vec<Change>,
-    #[serde(skip)]
+    /// What was not judged, and why.
+    pub notes: Vec<Note>,
+    /// If it names no namespace and was judged as new: some of the namespaces that store an object of its name.
+    pub stored_in: Vec<String>,
+    details: Vec<Detail>,
     pub(crate) place: Place,
 }
 
+/// Who can reach a Service.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct Exposure {
+    /// `private`, `restricted`, `unknown` or `public`.
+    pub level: &'static str,
+    /// Why.
+    pub reason: String,
+}
+
+/// More about a [`Finding`].
+#[derive(Clone, Debug, Default, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Detail {
+    /// That of its key, or else of the map that lacks the key, or else of the object.
+    pub line: usize,
+    /// What found it: `rule NAME`, `check NAME`, `trackAs`, `policy`, or `input` for a gap in what was given.
+    pub source: String,
+    /// The policy knows a repair, whether or not it made it.
+    pub has_fix: bool,
+    /// It is only a warning because the stored object has it too.
+    pub old: bool,
+    /// Only recreating the Service mends it.
+    pub needs_recreation: bool,
+}
+
 /// How an object is judged.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Operation {
     /// As new.
@@ -47,7 +82,7 @@ pub enum Operation {
 }
 
 /// What came of a finding.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
     /// The object was changed.
@@ -59,7 +94,7 @@ pub enum Outcome {
 }
 
 /// One finding.
-#[derive(Debug, Serialize)]
+#[derive(Debug, serde::Serialize)]
 pub struct Finding {
     /// What came of it.
     pub outcome: Outcome,
@@ -67,16 +102,16 @@ pub struct Finding {
     pub rule: Option<String>,
     /// The built-in check that found it.
     pub check: Option<&'static str>,
-    /// `annotations` or `labels`.
+    /// `annotations`, `labels` or `spec`.
     pub field: &'static str,
-    /// The key.
+    /// The key or the field of the spec, or nothing if it is about the whole object.
     pub key: String,
     /// The line that kubectl would print.
     pub message: String,
 }
 
 /// One key that is added, changed or removed.
-#[derive(Debug, PartialEq, Eq, Serialize)]
+#[derive(Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Change {
     /// `annotations` or `labels`.
     pub field: &'static str,
@@ -90,27 +125,90 @@ pub struct Change {
 
 impl Judgement {
     /// That of an object which passes untouched.
-    pub fn passing(manifest: &Manifest, operation: Operation) -> Self {
-        let name = Some(manifest.text("/metadata/name")).filter(|name| !name.is_empty());
+    pub(crate) fn of(resource: &Resource, namespace: &str, operation: Operation) -> Self {
         Self {
-            file: manifest.file.clone(),
-            line: manifest.line,
-            api_version: manifest.text("/apiVersion").to_owned(),
-            kind: manifest.text("/kind").to_owned(),
-            namespace: manifest.namespace.clone(),
-            name: name.unwrap_or_else(|| manifest.text("/metadata/generateName")).to_owned(),
+            file: resource.file.clone(),
+            line: resource.line,
+            api_version: resource.api_version.clone(),
+            kind: resource.kind.clone(),
+            namespace: namespace.to_owned(),
+            name: resource.name.as_ref().or(resource.generate_name.as_ref()).cloned().unwrap_or_default(),
             operation,
+            patch: resource.is_partial(),
             roles: Vec::new(),
+            exposure: None,
             admitted: true,
             findings: Vec::new(),
             changes: Vec::new(),
-            place: manifest.place.clone(),
+            notes: Vec::new(),
+            stored_in: Vec::new(),
+            details: Vec::new(),
+            place: resource.place.clone(),
         }
+    }
+
+    /// Adds a finding, and what found it.
+    pub fn add(&mut self, finding: Finding, source: &str) {
+        self.add_detailed(
+            finding,
+            Detail { line: self.line, source: source.to_owned(), ..Detail::default() },
+        );
+    }
+
+    pub(crate) fn add_detailed(&mut self, finding: Finding, detail: Detail) {
+        self.details.resize(self.findings.len(), Detail::default());
+        self.findings.push(finding);
+        self.details.push(detail);
+    }
+
+    /// Each finding with its detail, which is blank for one that was put straight into `findings`.
+    pub fn detailed(&self) -> impl Iterator<Item = (&Finding, &Detail)> {
+        static BLANK: Detail =
+            Detail { line: 0, source: String::new(), has_fix: false, old: false, needs_recreation: false };
+        self.findings.iter().zip(self.details.iter().chain(std::iter::repeat(&BLANK)))
+    }
+
+    /// Such as `Service shop/web`, or `Namespace shop`.
+    pub fn title(&self) -> String {
+        let slash = if self.namespace.is_empty() { "" } else { "/" };
+        format!("{} {}{slash}{}", self.kind, self.namespace, self.name)
+    }
+}
+
+impl Serialize for Judgement {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(serde::Serialize)]
+        struct Detailed<'d> {
+            #[serde(flatten)]
+            finding: &'d Finding,
+            #[serde(flatten)]
+            detail: &'d Detail,
+        }
+
+        let findings: Vec<_> =
+            self.detailed().map(|(finding, detail)| Detailed { finding, detail }).collect();
+        let mut out = serializer.serialize_struct("Judgement", 15)?;
+        out.serialize_field("file", &self.file)?;
+        out.serialize_field("line", &self.line)?;
+        out.serialize_field("apiVersion", &self.api_version)?;
+        out.serialize_field("kind", &self.kind)?;
+        out.serialize_field("namespace", &self.namespace)?;
+        out.serialize_field("name", &self.name)?;
+        out.serialize_field("operation", &self.operation)?;
+        out.serialize_field("patch", &self.patch)?;
+        out.serialize_field("roles", &self.roles)?;
+        out.serialize_field("exposure", &self.exposure)?;
+        out.serialize_field("admitted", &self.admitted)?;
+        out.serialize_field("findings", &findings)?;
+        out.serialize_field("changes", &self.changes)?;
+        out.serialize_field("notes", &self.notes)?;
+        out.serialize_field("storedIn", &self.stored_in)?;
+        out.end()
     }
 }
 
 /// Counts over many judgements. It displays as one line.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct Summary {
     /// All objects.
     pub objects: usize,
@@ -149,5 +247,35 @@ impl fmt::Display for Summary {
             out,
             "{objects} object{s_objects}: {unchanged} unchanged, {repaired} repaired, {denied} denied; {warnings} warning{s_warnings}"
         )
+    }
+}
+
+/// The [`Summary`] of a run, with what was not judged. It displays as one line.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Totals {
+    /// Of the objects that were judged.
+    #[serde(flatten)]
+    pub judged: Summary,
+    /// Files that are no manifests.
+    pub skipped: usize,
+    /// Documents that are no objects, in files that were read.
+    pub skipped_documents: usize,
+    /// Errors in the manifests.
+    pub errors: usize,
+}
+
+impl fmt::Display for Totals {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.judged.fmt(out)?;
+        let others = [
+            (self.skipped, "file", " skipped"),
+            (self.skipped_documents, "document", " skipped"),
+            (self.errors, "error", ""),
+        ];
+        others.into_iter().filter(|(count, ..)| *count > 0).try_for_each(|(count, noun, rest)| {
+            write!(out, "; {count} {noun}{}{rest}", if count == 1 { "" } else { "s" })
+        })
     }
 }

@@ -1,24 +1,50 @@
 //! The policy for manifests. The command, `make demo` and the playground share this reading and printing.
 //!
-//! A [`Source`] is a file. It holds documents, which hold [`Manifest`]s. A [`Checker`] turns each into a
-//! [`Judgement`], which a [`Printer`] shows, and can write the repairs back into the file's text.
+//! A [`Search`] finds files, and reads each [`SourceFile`] into an [`Input`], which holds [`Resource`]s. A
+//! [`Review`] of all the [`Inputs`] has a [`Judgement`] of each, which a [`Printer`] shows, and can write
+//! the repairs back into the files' text.
+//!
+//! ```
+//! use service_annotations::{Input, Inputs, SourceFile};
+//!
+//! let service = "apiVersion: v1\nkind: Service\nmetadata:\n  name: web # ours\n";
+//! let mut inputs = Inputs::default();
+//! inputs.manifests.push(Input::new(SourceFile::new("web.yaml", service)));
+//!
+//! let review = inputs.review(&SourceFile::new("settings", "rules: [{name: a, labels: {set: {team: shop}}}]"))?;
+//! assert_eq!(review.repaired()?, Some(format!("{service}  labels:\n    team: shop\n")));
+//! # Ok::<(), service_annotations::Errors>(())
+//! ```
 
-mod checker;
+mod compat;
+mod envelope;
+mod error;
 mod explain;
+mod guess;
+mod input;
+mod inventory;
+mod judge;
 mod judgement;
-mod manifest;
-mod node;
+mod kustomize;
 mod print;
+mod resource;
+mod review;
 mod rewrite;
+mod search;
 mod settings;
 mod source;
 mod yaml;
 
-pub use checker::{Checker, Fixed, Stored};
+pub use compat::{Checker, Fixed, Manifest, Source, Stored, manifests, repaired};
+pub use error::{Error, Errors, Note, NoteKind};
 pub use explain::{explain, facts};
-pub use judgement::{Change, Finding, Judgement, Operation, Outcome, Summary};
-pub use manifest::{Manifest, manifests};
+pub use input::Input;
+pub use inventory::{Inventory, Write};
+pub use judgement::{Change, Detail, Exposure, Finding, Judgement, Operation, Outcome, Summary, Totals};
 pub use print::Printer;
-pub use rewrite::{concatenate, repaired};
+pub use resource::Resource;
+pub use review::{Inputs, Review, Reviewed};
+pub use rewrite::concatenate;
+pub use search::Search;
 pub use settings::SettingsFile;
-pub use source::{Error, Errors, Source};
+pub use source::SourceFile;

@@ -1,10 +1,12 @@
 //! Judgements as text.
 
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 
+use crate::error::inert;
 use crate::judgement::{Change, Judgement, Operation, Outcome};
 
 const MAX_VALUE_CHARS: usize = 200;
@@ -12,15 +14,6 @@ const GOOD: Style = AnsiColor::Green.on_default();
 const BAD: Style = AnsiColor::Red.on_default();
 const DOUBTFUL: Style = AnsiColor::Yellow.on_default();
 const QUIET: Style = Style::new().dimmed();
-
-/// Text with nothing left in it that a terminal would act on.
-pub fn inert(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        if matches!(c, ' '..='~') { shown.push(c) } else { shown.extend(c.escape_debug()) }
-    }
-    shown
-}
 
 /// Prints judgements.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,37 +39,70 @@ impl Printer {
 
     /// Prints one object.
     pub fn print(self, out: &mut dyn Write, judgement: &Judgement) -> io::Result<()> {
-        let Judgement { file, line, kind, namespace, name, roles, findings, changes, .. } = judgement;
+        let Judgement { file, line, roles, changes, .. } = judgement;
         let verdict = match (judgement.admitted, changes.is_empty()) {
             (false, _) => self.paint(BAD.bold(), "denied"),
             (true, false) => self.paint(DOUBTFUL.bold(), "repaired"),
             (true, true) => self.paint(GOOD, "unchanged"),
         };
         let place = self.paint(QUIET, inert(&format!("{file}:{line}:")));
-        let object = self.paint(Style::new().bold(), inert(&format!("{kind} {namespace}/{name}")));
+        let object = self.paint(Style::new().bold(), inert(&judgement.title()));
         let roles = if roles.is_empty() { String::new() } else { inert(&format!(" ({})", roles.join(", "))) };
         let operation = if judgement.operation == Operation::Update { "update " } else { "" };
         writeln!(out, "{place} {object}{roles}: {operation}{verdict}")?;
 
-        for finding in findings {
+        if let Some(exposure) = &judgement.exposure {
+            let style = if exposure.level == "private" { QUIET } else { Style::new().bold() };
+            writeln!(
+                out,
+                "  {} {}",
+                self.paint(style, format!("exposure: {}:", exposure.level)),
+                exposure.reason
+            )?;
+        }
+        let at = |other| {
+            if other > 0 && other != *line {
+                self.paint(QUIET, format!(" (line {other})"))
+            } else {
+                String::new()
+            }
+        };
+        for note in &judgement.notes {
+            writeln!(
+                out,
+                "  {} {}{}",
+                self.paint(QUIET, "note:"),
+                inert(&note.message),
+                at(note.line.unwrap_or(0))
+            )?;
+        }
+        let mut sources = HashMap::new();
+        for (finding, detail) in judgement.detailed() {
             let label = match finding.outcome {
-                Outcome::Repaired if self.brief => continue,
+                Outcome::Repaired if self.brief => {
+                    let named = finding.rule.as_ref().map(|name| format!("rule {name}"));
+                    let named = named.or(finding.check.map(|name| format!("check {name}")));
+                    let source = Some(detail.source.clone()).filter(|source| !source.is_empty()).or(named);
+                    sources.entry((finding.field, &finding.key)).or_insert(source);
+                    continue;
+                }
                 Outcome::Repaired => self.paint(DOUBTFUL, "repair:"),
                 Outcome::Denied => self.paint(BAD, "denial:"),
                 Outcome::Warned => self.paint(DOUBTFUL, "warning:"),
             };
-            writeln!(out, "  {label} {}", finding.message)?;
+            writeln!(out, "  {label} {}{}", finding.message, at(detail.line))?;
         }
-        changes.iter().try_for_each(|change| self.print_change(out, judgement, change))
+        changes.iter().try_for_each(|change| {
+            self.print_change(
+                out,
+                change,
+                sources.get(&(change.field, &change.key)).and_then(Option::as_deref),
+            )
+        })
     }
 
-    fn print_change(self, out: &mut dyn Write, judgement: &Judgement, change: &Change) -> io::Result<()> {
-        let repair = judgement.findings.iter().find(|it| {
-            self.brief && it.outcome == Outcome::Repaired && it.field == change.field && it.key == change.key
-        });
-        let reason = repair
-            .and_then(|it| it.message.split_once(" ("))
-            .map(|(source, _)| self.paint(QUIET, format!("  # {source}")));
+    fn print_change(self, out: &mut dyn Write, change: &Change, source: Option<&str>) -> io::Result<()> {
+        let reason = source.map(|source| self.paint(QUIET, format!("  # {}", inert(source))));
         for (sign, style, value) in [('-', BAD, &change.before), ('+', GOOD, &change.after)] {
             let Some(value) = value else { continue };
             let shown: String = value.chars().take(MAX_VALUE_CHARS).collect();

@@ -1,33 +1,40 @@
 //! Settings from a file: bare, or inside a policy's manifest.
 
-use service_annotations_policy::{Settings, SettingsError, Step};
+use service_annotations_policy::{Settings, Step};
 
-use crate::manifest::contradictions;
-use crate::node::{Node, Value};
-use crate::source::{Error, Errors, Source};
-use crate::yaml::documents;
+use crate::envelope::Envelope;
+use crate::error::{Error, Errors};
+use crate::resource::contradictions;
+use crate::source::SourceFile;
+use crate::yaml::{Member, Node, Value, documents};
 
 const POLICY_KINDS: [&str; 2] = ["ClusterAdmissionPolicy", "AdmissionPolicy"];
+const SETTINGS: [&str; 8] =
+    ["roles", "rules", "providers", "checks", "maxAction", "existing", "exempt", "trackAs"];
+const OF_WEBHOOK_RULE: [&str; 5] = ["apiGroups", "apiVersions", "operations", "resources", "scope"];
 
 /// Settings as JSON, with the way back to their lines.
 #[derive(Debug)]
 pub struct SettingsFile<'s> {
-    source: &'s Source,
+    source: &'s SourceFile,
     node: Node<'s>,
     json: String,
+    pub(crate) envelope: Envelope,
 }
 
 impl<'s> SettingsFile<'s> {
     /// Finds the settings. Of a mutating policy and its twin, it takes the mutating one's.
-    pub fn new(source: &'s Source) -> Result<Self, Errors> {
-        let mut roots = Errors::gather(documents(source).map(|document| Ok(document?.root)))?;
+    pub fn new(source: &'s SourceFile) -> Result<Self, Errors> {
+        let mut roots = Errors::gather(
+            documents(source).map(|document| Ok(document.map_err(|fault| fault.explained(source))?.root)),
+        )?;
         roots.retain(|root| root.value != Value::Null);
-        let node = match &*roots {
-            [] => Node::default(),
-            [bare] if bare.get("kind").is_none() => bare.clone(),
+        let (node, envelope) = match &*roots {
+            [] => Default::default(),
+            [bare] if bare.get("kind").is_none() => (bare.clone(), Envelope::default()),
             _ => in_policy(source, &roots)?,
         };
-        Errors(all_contradictions(source, &node)).or(Self { source, json: node.to_json().to_string(), node })
+        Errors(all_contradictions(source, &node)).or(Self { source, json: node.to_json(), node, envelope })
     }
 
     /// As the host would send them.
@@ -35,11 +42,19 @@ impl<'s> SettingsFile<'s> {
         &self.json
     }
 
+    /// Valid settings as JSON, with a `maxAction` that is no higher than this.
+    pub(crate) fn capped(&self, max_action: &str) -> String {
+        let mut members = self.node.members().to_vec();
+        if self.node.text("maxAction") != Some("warn") {
+            members.push(Member::new("maxAction", Value::Text(max_action.into())));
+        }
+        Node::from(Value::Map(members)).to_json()
+    }
+
     /// The settings, if they are valid.
     pub fn settings(&self) -> Result<Settings<'_>, Errors> {
         Settings::from_json(&self.json).map_err(|errors| {
-            let mut located: Vec<_> =
-                errors.as_slice().iter().map(|it| self.source.error(self.offset(it), it)).collect();
+            let mut located: Vec<_> = errors.as_slice().iter().map(|it| self.at(it.path(), it)).collect();
             located.sort_by_key(|error| error.line);
             let more = (errors.more() > 0)
                 .then(|| Error::of_file(&self.source.name, format!("and {} more", errors.more())));
@@ -47,9 +62,9 @@ impl<'s> SettingsFile<'s> {
         })
     }
 
-    /// The place of as much of the path as was written.
-    fn offset(&self, error: &SettingsError) -> usize {
-        let steps = error.path().iter().scan(&self.node, |node, step| {
+    /// A message at as much of the path as was written.
+    pub(crate) fn at(&self, path: &[Step], message: impl std::fmt::Display) -> Error {
+        let steps = path.iter().scan(&self.node, |node, step| {
             let (next, offset) = match step {
                 Step::Key(key) => node.member(key).map(|member| (&member.node, member.start))?,
                 Step::Index(index) => node.items().get(*index).map(|item| (item, item.range.start))?,
@@ -57,14 +72,12 @@ impl<'s> SettingsFile<'s> {
             *node = next;
             Some(offset)
         });
-        steps.last().unwrap_or(self.node.range.start)
+        self.source.error(steps.last().unwrap_or(self.node.range.start), message)
     }
 }
 
-fn in_policy<'s>(source: &Source, roots: &[Node<'s>]) -> Result<Node<'s>, Errors> {
-    let objects = roots
-        .iter()
-        .flat_map(|root| [root].into_iter().chain(root.get("items").into_iter().flat_map(Node::items)));
+fn in_policy<'s>(source: &SourceFile, roots: &[Node<'s>]) -> Result<(Node<'s>, Envelope), Errors> {
+    let objects = roots.iter().flat_map(|root| [root].into_iter().chain(root.list("items")));
     let mut policies: Vec<_> =
         objects.filter(|it| it.text("kind").is_some_and(|kind| POLICY_KINDS.contains(&kind))).collect();
     let count = policies.len();
@@ -83,18 +96,29 @@ fn in_policy<'s>(source: &Source, roots: &[Node<'s>]) -> Result<Node<'s>, Errors
         };
         return Err(Error::of_file(&source.name, problem).into());
     };
-    if let Some(stray) = policy.member("settings") {
-        return Err(source.error(stray.start, "settings belongs under spec; indent it").into());
-    }
     let spec = policy.get("spec");
-    let errors = [policy].into_iter().chain(spec).flat_map(|node| contradictions(source, node));
-    Errors(errors.collect()).or(spec.and_then(|spec| spec.get("settings")).cloned().unwrap_or_default())
+    let outside = || [policy].into_iter().chain(spec).chain(policy.get("metadata"));
+    let mut errors: Vec<_> = outside().flat_map(|node| contradictions(source, node)).collect();
+    let stray = [policy].into_iter().chain(policy.get("metadata")).find_map(|node| node.member("settings"));
+    errors.extend(stray.map(|stray| source.error(stray.start, "settings belongs under spec; indent it")));
+    errors.extend(outside().flat_map(Node::members).filter(|member| is_setting(member)).map(|stray| {
+        source.error(stray.start, format!("{} belongs under settings; check its indentation", stray.key))
+    }));
+    errors.sort_by_key(|error| error.line);
+    Errors(errors).or(())?;
+    Ok((
+        spec.and_then(|spec| spec.get("settings")).cloned().unwrap_or_default(),
+        Envelope::read(source, policy)?,
+    ))
 }
 
-fn all_contradictions(source: &Source, node: &Node) -> Vec<Error> {
-    let children = node.members().iter().map(|member| &member.node).chain(node.items());
-    contradictions(source, node)
-        .into_iter()
-        .chain(children.flat_map(|child| all_contradictions(source, child)))
-        .collect()
+/// A policy has `rules` of its own, which say what requests it is sent.
+fn is_setting(member: &Member) -> bool {
+    let is_ours = |rule: &Node| !rule.members().iter().any(|it| OF_WEBHOOK_RULE.contains(&&*it.key));
+    SETTINGS.contains(&&*member.key) && (member.key != "rules" || member.node.items().iter().any(is_ours))
+}
+
+fn all_contradictions(source: &SourceFile, node: &Node) -> Vec<Error> {
+    let inside = node.children().flat_map(|child| all_contradictions(source, child));
+    contradictions(source, node).into_iter().chain(inside).collect()
 }

@@ -1,49 +1,49 @@
-//! Files, and errors at a line of one.
+//! The text of a file, and its lines.
 
 use std::fmt;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::ops::Range;
+use std::path::Path;
 
-use serde::Serialize;
-use walkdir::{DirEntry, WalkDir};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use crate::error::Error;
 
 /// The text of a file.
 #[derive(Debug)]
-pub struct Source {
+pub struct SourceFile {
     pub(crate) name: String,
     /// Without any byte order mark.
     pub(crate) text: String,
-    pub(crate) has_utf8_mark: bool,
+    /// What its byte order mark said.
+    mark: Option<&'static Encoding>,
     line_starts: Vec<usize>,
 }
 
-/// Something wrong with the input.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Error {
-    /// The file's name.
-    pub file: String,
-    /// Counted from 1.
-    pub line: Option<usize>,
-    /// What is wrong.
-    pub message: String,
-}
-
-/// Everything wrong with the input, one error to a line.
-#[derive(Debug, Default)]
-pub struct Errors(pub Vec<Error>);
-
-impl Source {
+impl SourceFile {
     /// A source that is already text.
     pub fn new(name: &str, text: &str) -> Self {
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        let after_breaks = text.match_indices(['\r', '\n']).map(|(at, _)| at + 1);
-        let is_inside_crlf = |at: &usize| text.get(at - 1..=*at) == Some("\r\n");
-        let line_starts = [0].into_iter().chain(after_breaks.filter(|at| !is_inside_crlf(at))).collect();
-        Self { name: name.to_owned(), text: text.to_owned(), has_utf8_mark: false, line_starts }
+        Self::owning(name, text.strip_prefix('\u{feff}').unwrap_or(text).to_owned())
+    }
+
+    pub(crate) fn owning(name: &str, text: String) -> Self {
+        let bytes = text.as_bytes();
+        let ends_line = |(at, byte): &(usize, &u8)| {
+            **byte == b'\n' || (**byte == b'\r' && bytes.get(at + 1) != Some(&b'\n'))
+        };
+        let after_breaks = bytes.iter().enumerate().filter(ends_line).map(|(at, _)| at + 1);
+        let line_starts = [0].into_iter().chain(after_breaks).collect();
+        Self { name: name.to_owned(), text, mark: None, line_starts }
     }
 
     /// Reads a file, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Self, Error> {
+        let (source, flaw) = Self::read_lossy(path)?;
+        flaw.map_or(Ok(source), Err)
+    }
+
+    /// Also gives the first place that is not text.
+    pub(crate) fn read_lossy(path: &Path) -> Result<(Self, Option<Error>), Error> {
         let (name, bytes) = if path == "-" {
             let mut bytes = Vec::new();
             ("<stdin>".to_owned(), std::io::stdin().read_to_end(&mut bytes).map(|_| bytes))
@@ -51,97 +51,60 @@ impl Source {
             (path.display().to_string(), std::fs::read(path))
         };
         let bytes = bytes.map_err(|error| Error::of_file(&name, error))?;
-        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-        let source =
-            Self { has_utf8_mark: bytes.starts_with("\u{feff}".as_bytes()), ..Self::new(&name, &text) };
-        match source.text.find(|c| c == '\0' || (is_malformed && c == char::REPLACEMENT_CHARACTER)) {
-            Some(offset) => Err(source.error(offset, "this is not UTF-8 text; save the file as UTF-8")),
-            None => Ok(source),
+        let (text, _, is_malformed) = UTF_8.decode(&bytes);
+        let source = Self { mark: Encoding::for_bom(&bytes).map(|(it, _)| it), ..Self::new(&name, &text) };
+        let flaw = (source.text.find(|c| c == '\0' || (is_malformed && c == char::REPLACEMENT_CHARACTER)))
+            .map(|offset| source.error(offset, "this is not UTF-8 text; save the file as UTF-8"));
+        Ok((source, flaw))
+    }
+
+    /// The file's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Another text, in this file's encoding.
+    pub fn encode(&self, text: &str) -> Vec<u8> {
+        let marked = || ["\u{feff}", text].into_iter().flat_map(str::encode_utf16);
+        match self.mark {
+            None => text.into(),
+            Some(it) if it == UTF_16LE => marked().flat_map(u16::to_le_bytes).collect(),
+            Some(it) if it == UTF_16BE => marked().flat_map(u16::to_be_bytes).collect(),
+            Some(_) => ["\u{feff}", text].concat().into(),
         }
     }
 
-    /// Reads files, and the YAML and JSON files under folders, in order. Hidden files are left out
-    /// of folders, and so are those in `except`.
-    pub fn read_all(paths: &[PathBuf], except: &[&Path]) -> Result<Vec<Self>, Errors> {
-        let except: Vec<_> = except.iter().filter_map(|path| path.canonicalize().ok()).collect();
-        let files = paths.iter().flat_map(|path| match path.is_dir() {
-            true => files_under(path, &except),
-            false => vec![Ok(path.clone())],
-        });
-        Errors::gather(files.map(|path| Ok(Self::read(&path?)?)))
+    pub(crate) fn has_utf8_mark(&self) -> bool {
+        self.mark == Some(UTF_8)
+    }
+
+    pub(crate) fn slice(&self, range: Range<usize>) -> &str {
+        self.text.get(range).unwrap_or_default()
+    }
+
+    pub(crate) fn rest(&self, offset: usize) -> &str {
+        self.slice(offset..self.text.len())
     }
 
     pub(crate) fn line(&self, offset: usize) -> usize {
         self.line_starts.partition_point(|start| *start <= offset)
     }
 
+    /// The line that holds this offset, with its line break.
+    pub(crate) fn line_at(&self, offset: usize) -> Range<usize> {
+        let line = self.line(offset);
+        let start = |index| self.line_starts.get(index).copied().unwrap_or(self.text.len());
+        start(line - 1)..start(line)
+    }
+
+    /// Each line from this offset's on, with its start and its line break.
+    pub(crate) fn lines_from(&self, offset: usize) -> impl Iterator<Item = (usize, &str)> {
+        let starts = self.line_starts.get(self.line(offset) - 1..).unwrap_or_default();
+        let ends = starts.iter().skip(1).copied().chain([self.text.len()]);
+        starts.iter().zip(ends).map(|(start, end)| (*start, self.slice(*start..end)))
+    }
+
     pub(crate) fn error(&self, offset: usize, message: impl fmt::Display) -> Error {
         Error { line: Some(self.line(offset)), ..Error::of_file(&self.name, message) }
     }
 }
-
-fn files_under(folder: &Path, except: &[PathBuf]) -> Vec<Result<PathBuf, Error>> {
-    let name = folder.display().to_string();
-    let is_visible =
-        |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-    let is_manifest = |path: &PathBuf| {
-        path.extension()
-            .is_some_and(|it| ["yaml", "yml", "json"].iter().any(|known| it.eq_ignore_ascii_case(known)))
-            && !path.is_dir()
-            && !path.canonicalize().is_ok_and(|path| except.contains(&path))
-    };
-    let entries =
-        WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_visible);
-    let files: Vec<_> = entries
-        .map(|entry| entry.map(DirEntry::into_path).map_err(|error| Error::of_file(&name, error)))
-        .filter(|path| path.as_ref().map_or(true, is_manifest))
-        .collect();
-    if files.is_empty() {
-        vec![Err(Error::of_file(&name, "has no .yaml, .yml or .json file"))]
-    } else {
-        files
-    }
-}
-
-impl Error {
-    pub(crate) fn of_file(file: &str, message: impl fmt::Display) -> Self {
-        Self { file: file.to_owned(), line: None, message: message.to_string() }
-    }
-}
-
-impl Errors {
-    /// All the values, or else all the errors.
-    pub fn gather<T>(results: impl IntoIterator<Item = Result<T, Self>>) -> Result<Vec<T>, Self> {
-        let mut errors = Vec::new();
-        let values = results
-            .into_iter()
-            .filter_map(|result| result.map_err(|more| errors.extend(more.0)).ok())
-            .collect();
-        Self(errors).or(values)
-    }
-
-    pub(crate) fn or<T>(self, value: T) -> Result<T, Self> {
-        if self.0.is_empty() { Ok(value) } else { Err(self) }
-    }
-}
-
-impl From<Error> for Errors {
-    fn from(error: Error) -> Self {
-        Self(vec![error])
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
-        write!(out, "{}{line}: {}", crate::print::inert(&self.file), crate::print::inert(&self.message))
-    }
-}
-
-impl fmt::Display for Errors {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&self.0.iter().map(Error::to_string).collect::<Vec<_>>().join("\n"))
-    }
-}
-
-impl std::error::Error for Errors {}

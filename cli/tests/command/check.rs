@@ -15,6 +15,11 @@ fn the_exit_code_tells_admitted_from_denied_from_broken() {
         ("check --settings s.yaml m.yaml", SERVICE, 0),
         ("check --settings s.yaml --strict m.yaml", SERVICE, 1),
         ("check --settings s.yaml m.yaml", &annotated("bad: a"), 1),
+        ("check --fail-on warning m.yaml", &misplaced, 1),
+        ("check --fail-on repair m.yaml", &misplaced, 0),
+        ("check --settings s.yaml --fail-on repair m.yaml", SERVICE, 1),
+        ("check --settings s.yaml --fail-on denial m.yaml", SERVICE, 0),
+        ("check --settings s.yaml --fail-on repair m.yaml", &annotated("bad: a"), 1),
         ("check --settings m.yaml m.yaml", SERVICE, 2),
         ("check missing.yaml", SERVICE, 2),
         ("check --settings - -", SERVICE, 2),
@@ -39,9 +44,11 @@ fn json_output_keeps_its_form() {
               "namespace": "shop",
               "name": "web",
               "operation": "CREATE",
+              "patch": false,
               "roles": [
                 "ClusterIP"
               ],
+              "exposure": null,
               "admitted": true,
               "findings": [
                 {
@@ -50,7 +57,12 @@ fn json_output_keeps_its_form() {
                   "check": null,
                   "field": "annotations",
                   "key": "ttl",
-                  "message": "rule a (ClusterIP): set annotation ttl to \"60\" instead of \"5\""
+                  "message": "rule a (ClusterIP): set annotation ttl to \"60\" instead of \"5\"",
+                  "line": 6,
+                  "source": "rule a",
+                  "hasFix": false,
+                  "old": false,
+                  "needsRecreation": false
                 }
               ],
               "changes": [
@@ -60,15 +72,23 @@ fn json_output_keeps_its_form() {
                   "before": "5",
                   "after": "60"
                 }
-              ]
+              ],
+              "notes": [],
+              "storedIn": []
             }
           ],
+          "errors": [],
+          "skipped": [],
+          "notes": [],
           "summary": {
             "objects": 1,
             "unchanged": 0,
             "repaired": 1,
             "denied": 0,
-            "warnings": 0
+            "warnings": 0,
+            "skipped": 0,
+            "skippedDocuments": 0,
+            "errors": 0
           }
         }
     "#]]
@@ -80,8 +100,8 @@ fn text_from_a_manifest_cannot_drive_the_terminal() {
     let manifest = annotated(r#"junk: "\e[2J""#).replace("web", r#""a\e[31m\nb""#);
     expect![[r#"
         m.yaml:1: Service default/a\u{1b}[31m\nb (ClusterIP): repaired
-          repair: rule a (ClusterIP): stripped annotation junk
-          repair: rule a (ClusterIP): added annotation ttl: "60"
+          repair: rule a (ClusterIP): stripped annotation junk (line 6)
+          repair: rule a (ClusterIP): added annotation ttl: "60" (line 5)
           - annotation junk: "\u{1b}[2J"
           + annotation ttl: "60"
         1 object: 0 unchanged, 1 repaired, 0 denied; 0 warnings
@@ -123,8 +143,9 @@ fn settings_errors_give_their_lines() {
         error: s.yaml:2: "rules" appears twice with different values; keep one
         error: s.yaml:3: settings belongs under spec; indent it
         error: s.yaml: holds neither one document of settings nor a ClusterAdmissionPolicy or AdmissionPolicy
-        error: s.yaml:3: not valid YAML or JSON: while parsing a block collection, did not find expected '-' indicator
-    "#]].assert_eq(&all.map(errors).concat());
+        error: s.yaml:3: this line's indentation does not fit the lines around it; try 1 space more
+    "#]]
+    .assert_eq(&all.map(errors).concat());
 }
 
 #[test]
@@ -165,4 +186,46 @@ fn explain_describes_a_key_or_names_the_nearest() {
           service.beta.kubernetes.io/aws-load-balancer-internal
         The catalog does not have "zzz", nor anything like it.
     "#]].assert_eq(&[known.stdout, near.stdout, far.stdout].concat());
+}
+
+#[test]
+fn quiet_prints_only_findings_and_errors() {
+    let chart = "apiVersion: v1\nkind: Service\nmetadata:\n  name: {{ .name }}\n";
+    let clean = run("check -q .", &[("a.yaml", &SERVICE), ("chart.yaml", &chart)]);
+    assert_eq!((clean.code, &*clean.stdout, &*clean.stderr), (0, "", ""));
+
+    let files: crate::Files = &[
+        ("a.yaml", &annotated("ttl: '60'")),
+        ("b.yaml", &annotated("bad: a")),
+        ("c.yaml", &annotated("a: 1")),
+    ];
+    let ran = run("check --quiet --settings s.yaml .", files);
+    assert!(ran.stdout.starts_with("./b.yaml:1: ") && !ran.stdout.contains("objects:"), "{}", ran.stdout);
+    assert!(ran.stderr.starts_with("error: ./c.yaml:6: "));
+}
+
+#[test]
+fn each_shell_completes_the_options() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = run(&format!("completions {shell}"), &[]).stdout;
+        assert!(script.contains("service-annotations") && script.contains("fail-on"), "{shell}");
+    }
+}
+
+#[test]
+fn a_closed_output_changes_no_verdict() {
+    let folder = crate::folder(&[("m.yaml", &SERVICE), ("bad.yaml", &annotated("bad: a"))]);
+    for (arguments, code) in [
+        ("check --settings s.yaml m.yaml", 0),
+        ("fix --settings s.yaml m.yaml", 0),
+        ("fix --settings s.yaml bad.yaml", 1),
+        ("fix missing.yaml", 2),
+        ("completions bash", 0),
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = crate::command(folder.path(), arguments);
+        let status = command.stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap();
+        assert_eq!(status.code(), Some(code), "{arguments}");
+    }
 }

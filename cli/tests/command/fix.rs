@@ -27,7 +27,20 @@ fn only_the_lines_of_a_repair_change() {
         (annotated("note: >\n  folded\n  text"), annotated("note: >\n  folded\n  text\nttl: \"60\"")),
         (format!("{SERVICE}  annotations:\n"), annotated("ttl: \"60\"")),
         (format!("{SERVICE}  annotations: null\n"), annotated("ttl: \"60\"")),
-        (format!("{SERVICE}  annotations: {{z: a}}\n"), annotated("z: a\nttl: \"60\"")),
+        (
+            format!("{SERVICE}  annotations: {{z: a}}\n"),
+            format!("{SERVICE}  annotations: {{z: a, ttl: \"60\"}}\n"),
+        ),
+        (
+            format!("{SERVICE}  annotations: {{}} # kept\n"),
+            annotated("ttl: \"60\"").replace("ons:", "ons: # kept"),
+        ),
+        (
+            format!("{SERVICE}  annotations: Null # kept\n"),
+            annotated("ttl: \"60\"").replace("ons:", "ons: # kept"),
+        ),
+        (annotated("ttl: | # kept\n  5\nz: a"), annotated("ttl: \"60\" # kept\nz: a")),
+        (annotated("# kept\njunk: a # goes\n# kept"), annotated("# kept\nttl: \"60\"\n# kept")),
         (SERVICE.to_owned(), annotated("ttl: \"60\"")),
     ] {
         for newline in ["\n", "\r\n", "\r"] {
@@ -107,11 +120,7 @@ fn lists_and_json_keep_their_form_and_key_order() {
         kind: List
         apiVersion: v1
         items:
-        - kind: Service
-          apiVersion: v1
-          metadata:
-            annotations:
-              ttl: "60"
+        - {kind: Service, apiVersion: v1, metadata: {annotations: {ttl: "60"}}}
         ====
         {
             "kind": "Service",

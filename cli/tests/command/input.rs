@@ -105,9 +105,9 @@ fn bad_input_names_its_line_and_cause() {
         error: m.yaml:5: metadata.annotations must be a map of `key: value` lines
         error: m.yaml:7: "a" appears twice with different values; keep one
         error: m.yaml:7: "metadata" appears twice with different values; is a --- missing?
-        error: m.yaml:5: a key must be text; if this is a template, render it first
-        error: m.yaml:4: not valid YAML or JSON: while scanning a plain scalar, found a tab
-        error: m.yaml:1: spec is missing, malformed or too large
+        error: m.yaml:5: this is a template; render it first
+        error: m.yaml:5: this line's indentation has a tab; YAML takes only spaces
+        error: m.yaml:5: spec must be a map of `key: value` lines
         error: m.yaml:5: this is not UTF-8 text; save the file as UTF-8
         error: m.yaml:1: not a Kubernetes object: it needs apiVersion and kind
         error: m.yaml:2: a Service is written with `apiVersion: v1` and `kind: Service`
@@ -119,4 +119,131 @@ fn bad_input_names_its_line_and_cause() {
         error: m.yaml:1: not valid YAML or JSON: recursion limit exceeded
     "#]]
     .assert_eq(&errors.concat());
+}
+
+/// The lines of the errors in a manifest, with the first one's message.
+fn refusal(manifest: &str) -> (Vec<Value>, String) {
+    let ran = run("check --format json m.yaml", &[("m.yaml", &manifest)]);
+    (ran.each("/errors", "line"), ran.stderr.lines().next().unwrap_or_default().to_owned())
+}
+
+const WHOLE: &str = "\
+apiVersion: v1
+kind: Service
+metadata:
+  name: db
+  namespace: shop
+  annotations:
+    example.com/a: b
+    example.com/c: d
+  labels:
+    app: db
+    tier: back
+spec:
+  type: LoadBalancer
+  externalTrafficPolicy: Local
+  ports:
+    - port: 5432
+      name: sql
+  loadBalancerClass: example.com/class
+";
+
+#[test]
+fn a_line_that_loses_two_spaces_is_the_one_blamed() {
+    for (index, line) in WHOLE.lines().enumerate().filter(|(_, line)| line.starts_with("  ")) {
+        let (lines, message) = refusal(&WHOLE.replace(line, line.strip_prefix("  ").unwrap()));
+        assert_eq!(lines.first(), Some(&(index + 1).into()), "{line}: {message}");
+        assert!(message.contains("indentation"), "{line}: {message}");
+    }
+}
+
+#[test]
+fn a_field_in_the_wrong_place_is_an_error_and_an_unknown_one_is_not() {
+    let errors = [
+        WHOLE.replace("  loadBalancerClass", "      loadBalancerClass"),
+        format!("{SERVICE}annotations:\n  a: b\n"),
+        format!("{SERVICE}  spec:\n    type: LoadBalancer\n"),
+        format!("{SERVICE}  labels:\n    a: b\n    annotations:\n      a: b\n"),
+        format!("{SERVICE}  annotation:\n    a: b\n"),
+        format!("{SERVICE}spec:\n  annotations:\n    a: b\n"),
+        format!("{SERVICE}spec:\n  loadbalancerIP: 192.0.2.1\n"),
+        format!("{SERVICE}spec:\n  externalIPs: 192.0.2.1\n"),
+        format!("{SERVICE}spec:\n  type: NodePort\n  type: ClusterIP\n"),
+        format!("{SERVICE}labels:\n  a: b\n").replace("Service", "Pod"),
+    ];
+    expect![[r#"
+        error: m.yaml:18: unknown field "spec.ports[0].loadBalancerClass"; it belongs under spec, so check the indentation
+        error: m.yaml:5: unknown field "annotations"; it belongs under metadata, so check the indentation
+        error: m.yaml:5: unknown field "metadata.spec"; it belongs at the top level, so check the indentation
+        error: m.yaml:7: cannot unmarshal object into metadata.labels["annotations"] of type string; check the indentation, or quote it
+        error: m.yaml:5: unknown field "metadata.annotation"; it is spelt annotations
+        error: m.yaml:6: unknown field "spec.annotations"; it belongs under metadata, so check the indentation
+        error: m.yaml:6: unknown field "spec.loadbalancerIP"; it is spelt loadBalancerIP
+        error: m.yaml:6: spec.externalIPs must be a list of `- item` lines
+        error: m.yaml:7: "type" appears twice with different values; keep one
+        error: m.yaml:5: unknown field "labels"; it belongs under metadata
+    "#]].assert_eq(&errors.map(|manifest| refusal(&manifest).1 + "\n").concat());
+
+    let newer = WHOLE
+        .replace("spec:", "  newField: a\nextra: {a: b}\nspec:\n  newField: a")
+        .replace("sql", "sql\n      weight: 1");
+    assert_eq!(refusal(&newer), (Vec::new(), String::new()));
+}
+
+#[test]
+fn every_broken_document_is_reported_and_the_others_are_judged() {
+    let manifests =
+        [&format!("{SERVICE}   a: b\n"), SERVICE, "a: [\n", &annotated("a: 1"), SERVICE].join("---\n");
+    let ran = run("check --format json m.yaml", &[("m.yaml", &manifests)]);
+    assert_eq!((ran.code, ran.each("/objects", "line")), (2, vec![7.into(), 21.into()]));
+    assert_eq!(ran.each("/errors", "line").len(), 3, "{}", ran.stderr);
+}
+
+#[test]
+fn merge_keys_and_tags_are_read_as_kubectl_does() {
+    for (lines, value) in [
+        ("junk: own\n<<: {junk: merged}", Some("merged")),
+        ("<<: {junk: merged}\njunk: own", Some("own")),
+        ("<<: [{junk: first}, {junk: second}]", Some("first")),
+        ("<<: {junk: first}\n<<: {junk: second}", Some("second")),
+        ("junk: !!binary aGk=", Some("hi")),
+        ("junk: !custom 80", Some("80")),
+        ("junk: !!str", Some("")),
+        ("junk: NULL", Some("")),
+        ("junk: !!int '80'", None),
+        ("junk: !!bool maybe", None),
+        ("junk: .inf", None),
+        ("'<<': {junk: a}", None),
+        ("<<: text", None),
+    ] {
+        let ran = run("check --settings s.yaml --format json m.yaml", &[("m.yaml", &annotated(lines))]);
+        assert_eq!(ran.json()["objects"][0]["changes"][0]["before"].as_str(), value, "{lines}");
+        assert_eq!(ran.code, if value.is_some() { 0 } else { 2 }, "{lines}");
+    }
+}
+
+#[test]
+fn an_object_of_a_cluster_scoped_kind_has_no_namespace() {
+    let settings = "roles: {any: {kinds: [Namespace, '*/ClusterRole', '*/Issuer', '*/Zone']}}\nrules: [{name: a, roles: [any], labels: {set: {at: in$(namespace)}}}]";
+    let object = |version, kind| {
+        format!("---\napiVersion: {version}\nkind: {kind}\nmetadata: {{name: shop, namespace: stray}}\n")
+    };
+    let manifests = [
+        object("v1", "Namespace"),
+        object("rbac.authorization.k8s.io/v1", "ClusterRole"),
+        object("example.com/v1", "Zone"),
+        object("example.com/v1", "Issuer"),
+        object("apiextensions.k8s.io/v1", "CustomResourceDefinition")
+            + "spec: {group: example.com, scope: Cluster, names: {kind: Zone}}",
+    ];
+    let files: crate::Files = &[("s.yaml", &settings), ("m.yaml", &manifests.concat())];
+    let ran = run("check --settings s.yaml -n given --format json m.yaml", files);
+    assert_eq!(ran.each("/objects", "namespace"), ["", "", "", "stray", ""]);
+    assert_eq!(
+        (ran.stdout.matches(r#""after": "instray""#).count(), ran.stdout.contains("given")),
+        (1, false)
+    );
+    assert!(
+        run("check --settings s.yaml m.yaml", files).stdout.starts_with("m.yaml:2: Namespace shop (any)")
+    );
 }

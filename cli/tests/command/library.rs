@@ -1,6 +1,6 @@
 //! The public functions that the command itself does not call.
 
-use service_annotations::{Checker, Source, Stored, repaired};
+use service_annotations::{Checker, Input, Inputs, Source, SourceFile, Stored, repaired};
 use service_annotations_policy::Settings;
 
 #[test]
@@ -21,4 +21,16 @@ fn repaired_gives_the_text_that_fix_does() {
         assert_eq!(result.matches("shop").count(), 2, "{result}");
         assert_eq!(result, checker.fix(&source).unwrap().text.unwrap());
     }
+}
+
+#[test]
+fn a_review_gives_the_errors_of_all_three_texts_at_once() {
+    let mut inputs = Inputs::default();
+    inputs.manifests.push(Input::new(SourceFile::new("manifests", "a: b")));
+    inputs.stored.push(Input::new(SourceFile::new("stored", "\n[")));
+    let errors =
+        inputs.review(&SourceFile::new("settings", "rules:\n  - name: a\n  labels: {}\n")).unwrap_err().0;
+    let places: Vec<_> = errors.iter().map(|it| (&*it.file, it.line.unwrap())).collect();
+    assert_eq!(places, [("settings", 3), ("manifests", 1), ("stored", 2)]);
+    assert!(errors[0].message.contains("indentation"));
 }

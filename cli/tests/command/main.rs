@@ -4,9 +4,15 @@
 mod check;
 mod examples;
 mod fix;
+mod folders;
+mod formats;
+mod in_place;
 mod input;
 mod library;
+mod policy;
 mod reference;
+mod rewrite;
+mod stored;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -21,21 +27,43 @@ struct Ran {
     stderr: String,
 }
 
+impl Ran {
+    fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("{}", self.stderr))
+    }
+
+    /// One field of each item of a list in the JSON output.
+    fn each(&self, list: &str, field: &str) -> Vec<serde_json::Value> {
+        self.json().pointer(list).unwrap().as_array().unwrap().iter().map(|it| it[field].clone()).collect()
+    }
+}
+
+type Files<'f> = &'f [(&'f str, &'f dyn AsRef<[u8]>)];
+
 fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(path)
+}
+
+fn command(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_service-annotations"));
+    command.current_dir(folder).args(arguments.split(' '));
+    command
 }
 
 /// A file named `stdin`, if there is one, is the standard input.
 fn run_in(folder: &Path, arguments: &str) -> Ran {
     let stdin = fs::File::open(folder.join("stdin")).map_or(Stdio::null(), Stdio::from);
-    let mut command = Command::new(env!("CARGO_BIN_EXE_service-annotations"));
-    let output = command.current_dir(folder).args(arguments.split(' ')).stdin(stdin).output().unwrap();
+    let output = command(folder, arguments).stdin(stdin).output().unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Ran { code: output.status.code().unwrap(), stdout, stderr }
 }
 
-/// Runs among these files, with `SETTINGS` in `s.yaml` unless they have their own.
-fn run(arguments: &str, files: &[(&str, &dyn AsRef<[u8]>)]) -> Ran {
+fn run(arguments: &str, files: Files) -> Ran {
+    run_in(folder(files).path(), arguments)
+}
+
+/// These files, with `SETTINGS` in `s.yaml` unless they have their own.
+fn folder(files: Files) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("s.yaml"), SETTINGS).unwrap();
     for (name, content) in files {
@@ -43,7 +71,7 @@ fn run(arguments: &str, files: &[(&str, &dyn AsRef<[u8]>)]) -> Ran {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, content).unwrap();
     }
-    run_in(folder.path(), arguments)
+    folder
 }
 
 fn annotated(lines: &str) -> String {

@@ -1,6 +1,8 @@
 //! A YAML or JSON value that remembers where it was written.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 use serde::{Serialize, Serializer};
@@ -12,6 +14,8 @@ pub struct Node<'t> {
     /// In bytes of the source.
     pub range: Range<usize>,
     pub form: Form,
+    /// The anchor that it defines, or that an alias refers to.
+    pub anchor: Option<NonZeroU32>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,14 +36,16 @@ pub enum Form {
     Inline,
     /// A collection whose members each start a line, and can be edited one by one.
     Block,
-    /// An alias, or a map with merged members: some of it is written elsewhere.
-    Borrowed,
+    /// Its value is written elsewhere.
+    Alias,
 }
 
 #[derive(Clone, Debug)]
 pub struct Member<'t> {
     pub key: Cow<'t, str>,
+    /// Where the key starts and ends.
     pub start: usize,
+    pub key_end: usize,
     pub node: Node<'t>,
 }
 
@@ -74,66 +80,74 @@ impl<'t> Node<'t> {
         self.member(key).map(|member| &member.node)
     }
 
-    pub fn text(&self, key: &str) -> Option<&str> {
-        match &self.get(key)?.value {
-            Value::Text(text) if !text.is_empty() => Some(text),
-            _ => None,
-        }
-    }
-
-    /// The member of that key, which is added at the end if need be. Anything but a map becomes one.
-    pub fn entry(&mut self, key: &str) -> Option<&mut Self> {
-        if self.members().is_empty() {
-            self.value = Value::Map(Vec::new());
-        }
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
         let Value::Map(members) = &mut self.value else { return None };
-        if !members.iter().any(|member| member.key == key) {
-            members.push(Member { key: key.to_owned().into(), start: 0, node: Self::default() });
-        }
         members.iter_mut().rev().find(|member| member.key == key).map(|member| &mut member.node)
     }
 
-    pub fn remove(&mut self, key: &str) {
-        if let Value::Map(members) = &mut self.value {
-            members.retain(|member| member.key != key);
-        }
+    pub fn as_text(&self) -> Option<&str> {
+        if let Value::Text(text) = &self.value { Some(text) } else { None }
+    }
+
+    /// A member's text, unless it is empty.
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.get(key)?.as_text().filter(|text| !text.is_empty())
+    }
+
+    /// The items of a member.
+    pub fn list(&self, key: &str) -> &[Self] {
+        self.get(key).map_or(&[], Self::items)
+    }
+
+    /// Its members' values, or its items.
+    pub fn children(&self) -> impl Iterator<Item = &Self> {
+        self.members().iter().map(|member| &member.node).chain(self.items())
     }
 
     /// Members that give an earlier member's key another value, so that one of the two is lost.
     pub fn contradictions(&self) -> Vec<&Member<'t>> {
-        let mut seen = std::collections::HashMap::new();
-        let contradicts = |it: &&Member<'t>| {
-            seen.get(&it.key).is_some_and(|earlier| *earlier != it.node) || {
-                seen.insert(it.key.clone(), it.node.clone());
-                false
-            }
-        };
         let mut keys: Vec<_> = self.members().iter().map(|member| &member.key).collect();
         keys.sort_unstable();
-        let has_repeats = keys.array_windows().any(|[a, b]| a == b);
-        self.members().iter().filter(|_| has_repeats).filter(contradicts).collect()
+        if !keys.array_windows().any(|[a, b]| a == b) {
+            return Vec::new();
+        }
+        let mut first = HashMap::new();
+        self.members().iter().filter(|it| **first.entry(&it.key).or_insert(&it.node) != it.node).collect()
     }
 
     pub fn count(&self) -> usize {
-        let children = self.members().iter().map(|member| &member.node).chain(self.items());
-        let text = if let Value::Text(text) = &self.value { text.len() / 64 } else { 0 };
-        1 + text + children.map(Self::count).sum::<usize>()
+        1 + self.as_text().map_or(0, |text| text.len() / 64) + self.children().map(Self::count).sum::<usize>()
     }
 
     pub fn depth(&self) -> usize {
-        1 + self
-            .members()
-            .iter()
-            .map(|member| &member.node)
-            .chain(self.items())
-            .map(Self::depth)
-            .max()
-            .unwrap_or(0)
+        1 + self.children().map(Self::depth).max().unwrap_or(0)
     }
 
-    pub fn to_json(&self) -> serde_json::Value {
+    /// The members that count, by key.
+    pub fn sorted_members(&self) -> Vec<&Member<'t>> {
+        let mut members: Vec<_> = self.members().iter().rev().collect();
+        members.sort_by(|a, b| a.key.cmp(&b.key));
+        members.dedup_by(|a, b| a.key == b.key);
+        members
+    }
+
+    /// Nodes that mean the same give the same text.
+    pub fn to_json(&self) -> String {
         // Nothing in a node can fail to serialise.
-        serde_json::to_value(self).unwrap_or_default()
+        serde_json::to_string(self).unwrap_or_default()
+    }
+}
+
+impl<'t> From<Value<'t>> for Node<'t> {
+    fn from(value: Value<'t>) -> Self {
+        Self { value, ..Self::default() }
+    }
+}
+
+impl<'t> Member<'t> {
+    /// One that is not written anywhere.
+    pub fn new(key: &str, value: Value<'t>) -> Self {
+        Self { key: key.to_owned().into(), start: 0, key_end: 0, node: value.into() }
     }
 }
 
@@ -145,9 +159,8 @@ impl Serialize for Node<'_> {
             Value::Number(number) => number.serialize(serializer),
             Value::Text(text) => text.serialize(serializer),
             Value::List(items) => items.serialize(serializer),
-            Value::Map(members) => {
-                serializer.collect_map(members.iter().map(|member| (&member.key, &member.node)))
-            }
+            Value::Map(_) => serializer
+                .collect_map(self.sorted_members().into_iter().map(|member| (&member.key, &member.node))),
         }
     }
 }

@@ -1,0 +1,71 @@
+//! `check`.
+
+use std::io::{self, Write};
+
+use clap::{Args, ValueEnum};
+use service_annotations::{Errors, Judgement, Printer, Review};
+
+use super::console::{Console, Failure, Status};
+use super::formats::{self, github, json, sarif};
+use super::options::{Judging, Threshold};
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    judging: Judging,
+    #[command(flatten)]
+    threshold: Threshold,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+}
+
+pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Status, Failure> {
+    let Arguments { judging, threshold, format } = arguments;
+    let (inputs, settings) = judging.read(console)?;
+    let review = match inputs.review(&settings) {
+        Err(Errors(errors)) if *format == Format::Github => {
+            github::write(&mut console.out, errors.iter().map(formats::of_error))?;
+            return Ok(Status::BadInput);
+        }
+        review => review?,
+    };
+    let quiet = judging.manifests.quiet;
+    match format {
+        Format::Text => print(&review, quiet, &mut console.out)?,
+        Format::Json => json::write(&mut console.out, &review)?,
+        Format::Github => github::write(&mut console.out, formats::diagnostics(&review, quiet))?,
+        Format::Sarif => sarif::write(&mut console.out, formats::diagnostics(&review, quiet))?,
+    }
+    // GitHub looks for commands in the log too, and its annotations have said all of this.
+    if *format != Format::Github {
+        judging.manifests.log_notes(&review, console);
+        review.errors().for_each(|error| console.say("error", error));
+    }
+    let totals = review.totals();
+    let has_only_errors = totals.errors > 0 && totals.judged.objects + totals.skipped == 0;
+    if matches!(format, Format::Text | Format::Github) && !quiet && !has_only_errors {
+        writeln!(console.out, "{totals}")?;
+    }
+    Ok(threshold.status(&review))
+}
+
+fn print(review: &Review, quiet: bool, out: &mut dyn Write) -> io::Result<()> {
+    let printer = Printer::for_stream(&io::stdout());
+    let is_of_interest = |it: &&Judgement| {
+        !(it.findings.is_empty()
+            && it.changes.is_empty()
+            && (quiet || (it.roles.is_empty() && it.notes.is_empty())))
+    };
+    review.judgements().filter(is_of_interest).try_for_each(|judgement| printer.print(out, judgement))
+}

@@ -1,0 +1,20 @@
+//! `explain`.
+
+use std::io::Write;
+
+use clap::Args;
+use service_annotations::explain;
+
+use super::console::{Console, Failure, Status};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// An annotation's key, or part of one
+    key: String,
+}
+
+pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Status, Failure> {
+    let text = explain(&arguments.key);
+    writeln!(console.out, "{}", text.as_ref().unwrap_or_else(|near| near))?;
+    Ok(Status::passed_if(text.is_ok()))
+}

@@ -1,0 +1,8 @@
+//! One file for each subcommand. They share `options` for what they read, and `console` for what they write.
+
+pub mod check;
+pub mod console;
+pub mod explain;
+pub mod fix;
+mod formats;
+mod options;

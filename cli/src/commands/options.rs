@@ -1,0 +1,132 @@
+//! The options that subcommands share, and the one way to read what they name.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum, ValueHint};
+use service_annotations::{Errors, Inputs, Judgement, NoteKind, Review, Search, SettingsFile, SourceFile};
+
+use super::console::{Console, Failure, Status};
+
+/// The manifests.
+#[derive(Args)]
+pub struct Paths {
+    /// The namespace of objects that name none [default: default]
+    #[arg(short, long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    namespace: Option<String>,
+    /// Leave these out of folders: a pattern as in .gitignore. May be repeated
+    #[arg(long, value_name = "PATTERN")]
+    exclude: Vec<String>,
+    /// Read the ignored and hidden files of folders too
+    #[arg(long)]
+    no_ignore: bool,
+    /// Print only findings and errors
+    #[arg(short, long)]
+    pub quiet: bool,
+    /// Say why each file is skipped
+    #[arg(short, long, conflicts_with = "quiet")]
+    verbose: bool,
+    /// YAML or JSON files, folders of them, or - for standard input
+    #[arg(value_name = "PATH", required = true, value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<PathBuf>,
+}
+
+/// The manifests, and all that they are judged by.
+#[derive(Args)]
+pub struct Judging {
+    /// The settings, bare or in a (Cluster)AdmissionPolicy [default: only the built-in checks]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub settings: Option<PathBuf>,
+    /// Stored objects, as from `kubectl get ns,svc -A -o yaml`; their manifests are judged as updates. May be repeated
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::AnyPath)]
+    pub old: Vec<PathBuf>,
+    #[command(flatten)]
+    pub manifests: Paths,
+}
+
+/// What fails a run.
+#[derive(Args)]
+pub struct Threshold {
+    /// The least that gives exit status 1
+    #[arg(long, value_enum, value_name = "FINDING", default_value_t = FailOn::Denial)]
+    fail_on: FailOn,
+    /// The same as --fail-on warning
+    #[arg(long, conflicts_with = "fail_on")]
+    strict: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FailOn {
+    Denial,
+    Repair,
+    Warning,
+}
+
+impl Paths {
+    /// `others` are the files that other options name, which are left out of folders.
+    pub fn read(&self, others: &[PathBuf]) -> Result<Inputs, Failure> {
+        if others.iter().chain(&self.paths).filter(|path| *path == "-").count() > 1 {
+            return Err("standard input (-) can be read only once".into());
+        }
+        let mut search = Search::default();
+        (search.exclude, search.except, search.no_ignore) =
+            (self.exclude.clone(), others.to_vec(), self.no_ignore);
+        let mut inputs = Inputs::default();
+        (inputs.manifests, inputs.namespace) = (search.read(&self.paths), self.namespace.clone());
+        Ok(inputs)
+    }
+
+    /// Logs the notes of a review, as many as were asked for.
+    pub fn log_notes(&self, review: &Review, console: &mut Console) {
+        if self.quiet {
+            return;
+        }
+        for note in review.notes() {
+            console.say(if note.kind == NoteKind::Advice { "advice" } else { "note" }, note);
+        }
+        let is_named = |file: &str| file == "<stdin>" || self.paths.iter().any(|path| path == file);
+        let (hints, skips): (Vec<_>, Vec<_>) =
+            review.skips().partition(|note| note.kind == NoteKind::Unrendered);
+        for skip in skips.iter().filter(|skip| self.verbose || is_named(&skip.file)) {
+            console.say("skipped", skip);
+        }
+        match &*hints {
+            [first, others @ ..] if !self.verbose && !others.is_empty() => {
+                console.say("hint", format!("{first}. So do {} more, which --verbose lists", others.len()));
+            }
+            _ => hints.iter().for_each(|hint| console.say("hint", hint)),
+        }
+        if review.judgements().any(|judgement| !judgement.stored_in.is_empty()) {
+            console.say("hint", "--namespace gives the namespace of objects that name none");
+        }
+    }
+}
+
+impl Judging {
+    /// The inputs, and the settings to review them under.
+    pub fn read(&self, console: &mut Console) -> Result<(Inputs, SourceFile), Failure> {
+        let others: Vec<_> = self.settings.iter().chain(&self.old).cloned().collect();
+        let mut inputs = self.manifests.read(&others)?;
+        inputs.stored = Search::default().read(&self.old);
+        let Some(path) = &self.settings else { return Ok((inputs, SourceFile::new("", ""))) };
+        let settings = SourceFile::read(path).map_err(Errors::from)?;
+        if !self.manifests.quiet && SettingsFile::new(&settings).is_ok_and(|file| file.json() == "null") {
+            console.say("note", format!("{path:?} holds no settings, so only the built-in checks run"));
+        }
+        Ok((inputs, settings))
+    }
+}
+
+impl Threshold {
+    pub fn status(&self, review: &Review) -> Status {
+        let passes = |it: &Judgement| match if self.strict { FailOn::Warning } else { self.fail_on } {
+            FailOn::Denial => it.admitted,
+            FailOn::Repair => it.admitted && it.changes.is_empty(),
+            FailOn::Warning => it.admitted && it.changes.is_empty() && it.findings.is_empty(),
+        };
+        if review.errors().next().is_some() {
+            Status::BadInput
+        } else {
+            Status::passed_if(review.judgements().all(passes))
+        }
+    }
+}

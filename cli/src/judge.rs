@@ -1,0 +1,129 @@
+//! Runs the engine on one manifest.
+
+use service_annotations_policy::{self as policy, Object, Request, Settings, Verdict, judge};
+
+use crate::envelope::{Envelope, Reach};
+use crate::error::{Error, Note, NoteKind, inert};
+use crate::inventory::{Inventory, Write};
+use crate::judgement::{Change, Detail, Finding, Judgement, Outcome};
+use crate::resource::Resource;
+
+pub struct Judge<'j> {
+    pub settings: &'j Settings<'j>,
+    /// The same, but changing nothing: for the roles and exposure of what the policy is not sent.
+    pub watching: &'j Settings<'j>,
+    pub envelope: &'j Envelope,
+    pub inventory: &'j Inventory<'j>,
+}
+
+impl<'j> Judge<'j> {
+    pub fn judge(&self, resource: &'j Resource) -> Result<Judgement, Error> {
+        let write = self.inventory.write(resource);
+        let reach = self.envelope.reach(&write, self.inventory);
+        let read = |json| Object::from_json(json).map_err(|error| resource.error(error));
+        let request = match write.stored {
+            Some(stored) => Request::update(read(&write.object)?, read(stored)?),
+            None => Request::create(read(&write.object)?),
+        };
+        let request = request.or_namespace(write.namespace);
+        let is_held = matches!(reach, Reach::LeftOut(_)) || resource.is_partial();
+        let verdict = judge(if is_held { self.watching } else { self.settings }, &request);
+
+        let mut judgement = write.passing();
+        judgement.roles = verdict.roles().iter().map(|role| (*role).to_owned()).collect();
+        if let Reach::LeftOut(field) = reach {
+            let note = resource
+                .error(format!("not judged: it is outside the policy's {field}"))
+                .into_note(NoteKind::Policy);
+            judgement
+                .notes
+                .extend((!judgement.roles.is_empty() || !verdict.reports().is_empty()).then_some(note));
+            return Ok(judgement);
+        }
+        if !resource.is_partial() {
+            record(&mut judgement, &verdict, resource);
+        }
+        if matches!(reach, Reach::Unknown) && !judgement.findings.is_empty() {
+            let lack = self.inventory.lack_of_namespace(&write);
+            if !(judgement.admitted && judgement.changes.is_empty()) {
+                return Err(lack);
+            }
+            warn(&mut judgement, &lack.message);
+        }
+        self.warn_if_stored_elsewhere(&mut judgement, &write);
+        if resource.is_core("Service") || !judgement.roles.is_empty() || !judgement.findings.is_empty() {
+            judgement.notes = notes(resource);
+        }
+        Ok(judgement)
+    }
+
+    fn warn_if_stored_elsewhere(&self, judgement: &mut Judgement, write: &Write) {
+        judgement.stored_in = self.inventory.stored_elsewhere(write);
+        if !judgement.stored_in.is_empty() {
+            let message = format!(
+                "it names no namespace, so it is judged as new in {}, but a {} of this name is stored in {}; give its namespace",
+                write.namespace,
+                judgement.kind,
+                judgement.stored_in.join(", ")
+            );
+            warn(judgement, &message);
+        }
+    }
+}
+
+fn record(judgement: &mut Judgement, verdict: &Verdict, resource: &Resource) {
+    for report in verdict.reports() {
+        let finding = Finding {
+            outcome: match report.outcome() {
+                policy::Outcome::Repaired => Outcome::Repaired,
+                policy::Outcome::Denied => Outcome::Denied,
+                policy::Outcome::Warned => Outcome::Warned,
+            },
+            rule: report.rule().map(str::to_owned),
+            check: report.check(),
+            field: report.field().name(),
+            key: report.key().to_owned(),
+            message: report.to_string(),
+        };
+        let line = resource.line_of(report.field().into(), report.key());
+        let source = report
+            .rule()
+            .map(|name| format!("rule {name}"))
+            .or(report.check().map(|name| format!("check {name}")));
+        judgement.add_detailed(
+            finding,
+            Detail { line, source: source.unwrap_or_else(|| "policy".to_owned()), ..Detail::default() },
+        );
+    }
+    let changes = verdict.changes().map(|change| Change {
+        field: change.field.name(),
+        key: change.key.to_owned(),
+        before: change.before.map(str::to_owned),
+        after: change.after.map(str::to_owned),
+    });
+    (judgement.admitted, judgement.changes) = (verdict.admitted(), changes.collect());
+}
+
+/// About a gap in the inputs.
+fn warn(judgement: &mut Judgement, message: &str) {
+    let (field, key, message) = ("annotations", String::new(), inert(message));
+    judgement
+        .add(Finding { outcome: Outcome::Warned, rule: None, check: None, field, key, message }, "input");
+}
+
+fn notes(resource: &Resource) -> Vec<Note> {
+    const PARTIAL: &str = "only the keys that it states are judged, and nothing is repaired";
+    let note =
+        |kind, line, message: String| Error { line: Some(line), ..resource.error(message) }.into_note(kind);
+    let patch = resource
+        .is_patch
+        .then(|| note(NoteKind::Patch, resource.line, format!("this is a patch, so {PARTIAL}")));
+    let unsettled = resource.unsettled.iter().map(|(path, line)| {
+        note(NoteKind::Placeholder, *line, format!("{path} is still to be substituted, so {PARTIAL}"))
+    });
+    let placeholders = resource.placeholders.iter().map(|(field, key)| {
+        let message = format!("the value of {key} is still to be substituted, and is not judged");
+        note(NoteKind::Placeholder, resource.line_of((*field).into(), key), message)
+    });
+    patch.into_iter().chain(unsettled).chain(placeholders).collect()
+}

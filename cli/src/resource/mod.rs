@@ -1,0 +1,293 @@
+//! The Kubernetes objects in a document.
+
+mod scope;
+mod strict;
+
+use std::ops::Range;
+
+use service_annotations_policy::{Field, Object};
+
+pub use strict::contradictions;
+
+use crate::error::Error;
+use crate::source::SourceFile;
+use crate::yaml::{Document, Fault, Member, Node, Value, documents};
+
+/// One object, and where it was written.
+#[derive(Debug)]
+pub struct Resource {
+    pub(crate) json: String,
+    pub(crate) file: String,
+    pub(crate) line: usize,
+    pub(crate) place: Place,
+    pub(crate) api_version: String,
+    pub(crate) kind: String,
+    pub(crate) name: Option<String>,
+    pub(crate) generate_name: Option<String>,
+    pub(crate) namespace: Option<String>,
+    /// As far as its kind alone tells.
+    pub(crate) is_cluster_scoped: bool,
+    /// It came from a cluster, so nothing in it is still to be substituted.
+    pub(crate) has_uid: bool,
+    pub(crate) is_patch: bool,
+    /// The fields left out of `json` because a placeholder stands for all of them, with their lines.
+    pub(crate) unsettled: Vec<(String, usize)>,
+    /// The annotations and labels with a placeholder in their value.
+    pub(crate) placeholders: Vec<(Field, String)>,
+    lines: Lines,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Place {
+    pub document: Range<usize>,
+    /// The indices into `items`, for an object in a list.
+    pub items: Vec<usize>,
+}
+
+/// The line of each annotation, label and field of a Service's spec. It is one text, since there may be millions.
+#[derive(Debug, Default)]
+struct Lines {
+    keys: String,
+    /// Sorted by section and key. The empty key is the section itself.
+    entries: Vec<(Section, Range<u32>, u32)>,
+}
+
+/// A part of an object that findings are about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Section {
+    Annotations,
+    Labels,
+    Spec,
+}
+
+/// What the documents of a source turned out to hold.
+#[derive(Default)]
+pub struct Contents {
+    pub resources: Vec<Resource>,
+    pub errors: Vec<Error>,
+    /// Where each value is that is no object, and how like one it is.
+    pub strays: Vec<(usize, Likeness)>,
+    pub is_encrypted: bool,
+    /// A name or a type has `{{`, which none can have in a cluster.
+    pub is_templated: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likeness {
+    None,
+    /// It could be the rest of an object, after a `---` too many.
+    Fragment,
+    /// It was meant as one.
+    Broken,
+}
+
+/// How the documents of a source are to be taken.
+#[derive(Clone, Copy, Default)]
+pub struct Origin {
+    /// It was found in a folder, so it need not be a manifest.
+    pub is_found: bool,
+    /// A kustomization lists it as a patch.
+    pub is_patch: bool,
+}
+
+impl Resource {
+    /// The object, as kubectl would send it.
+    pub fn json(&self) -> &str {
+        &self.json
+    }
+
+    pub(crate) fn group(&self) -> &str {
+        group(&self.api_version)
+    }
+
+    pub(crate) fn is_core(&self, kind: &str) -> bool {
+        self.group().is_empty() && self.kind == kind
+    }
+
+    /// Whether too little of it is known to tell what it lacks.
+    pub(crate) fn is_partial(&self) -> bool {
+        self.is_patch || !self.unsettled.is_empty()
+    }
+
+    /// The line of a key, or else of the map that lacks it, or else of the object.
+    pub(crate) fn line_of(&self, section: Section, key: &str) -> usize {
+        self.lines.get(section, key).or_else(|| self.lines.get(section, "")).unwrap_or(self.line)
+    }
+
+    pub(crate) fn error(&self, message: impl std::fmt::Display) -> Error {
+        Error { line: Some(self.line), ..Error::of_file(&self.file, message) }
+    }
+}
+
+impl From<Field> for Section {
+    fn from(field: Field) -> Self {
+        match field {
+            Field::Annotations => Self::Annotations,
+            Field::Labels => Self::Labels,
+        }
+    }
+}
+
+impl Lines {
+    fn add(&mut self, source: &SourceFile, section: Section, map: &Member) {
+        let keys = map.node.sorted_members().into_iter().map(|member| (&*member.key, member.start));
+        for (key, offset) in [("", map.start)].into_iter().chain(keys) {
+            let start = self.keys.len() as u32;
+            self.keys.push_str(key);
+            self.entries.push((section, start..self.keys.len() as u32, source.line(offset) as u32));
+        }
+    }
+
+    fn get(&self, section: Section, key: &str) -> Option<usize> {
+        let text = |range: &Range<u32>| self.keys.get(range.start as usize..range.end as usize);
+        let index =
+            self.entries.binary_search_by_key(&(section, Some(key)), |(it, range, _)| (*it, text(range)));
+        self.entries.get(index.ok()?).map(|(.., line)| *line as usize)
+    }
+}
+
+fn group(api_version: &str) -> &str {
+    api_version.split_once('/').map_or("", |(group, _)| group)
+}
+
+impl Contents {
+    /// Also gives the documents that cannot be parsed. Only one document is in memory at a time.
+    pub fn of(source: &SourceFile, origin: Origin) -> (Self, Vec<Fault>) {
+        let mut contents = Self::default();
+        let faults = documents(source)
+            .filter_map(|it| it.map(|document| contents.add(source, document, origin)).err());
+        let faults = faults.collect();
+        (contents, faults)
+    }
+
+    fn add(&mut self, source: &SourceFile, document: Document, origin: Origin) {
+        self.is_encrypted |= document.root.get("sops").is_some_and(|sops| sops.get("mac").is_some());
+        let mut pending = vec![(document.root, Place { document: document.range, items: Vec::new() })];
+        while let Some((mut node, place)) = pending.pop() {
+            if is_list(&node) {
+                self.errors.extend(contradictions(source, &node));
+                let items = take_items(&mut node).into_iter().enumerate().rev();
+                pending.extend(items.map(|(index, item)| {
+                    (item, Place { items: [&*place.items, &[index]].concat(), ..place.clone() })
+                }));
+            } else if node.value != Value::Null {
+                match likeness(&node, origin) {
+                    Some(likeness) => self.strays.push((node.range.start, likeness)),
+                    None => self.add_object(source, node, place, origin),
+                }
+            }
+        }
+    }
+
+    fn add_object(&mut self, source: &SourceFile, mut node: Node, place: Place, origin: Origin) {
+        let text = |node: Option<&Node>, key| node?.text(key).map(str::to_owned);
+        let [api_version, kind] =
+            ["apiVersion", "kind"].map(|key| text(Some(&node), key).unwrap_or_default());
+        let [name, generate_name, namespace, uid] =
+            ["name", "generateName", "namespace", "uid"].map(|key| text(node.get("metadata"), key));
+        let is_service = (&*api_version, &*kind) == ("v1", "Service");
+        let service_type = text(node.get("spec").filter(|_| is_service), "type");
+        self.is_templated |=
+            [&name, &namespace, &service_type].into_iter().flatten().any(|it| it.contains("{{"));
+
+        let is_patch = remove_directives(&mut node) || origin.is_patch;
+        let unsettled =
+            if uid.is_some() { Vec::new() } else { strict::remove_unsettled(&mut node, is_service) };
+        let errors = strict::errors(source, &node, &api_version, &kind);
+        if !errors.is_empty() {
+            return self.errors.extend(errors);
+        }
+        let is_cluster_scoped = scope::is_cluster_scoped(group(&api_version), &kind);
+        let (mut lines, mut placeholders) = (Lines::default(), Vec::new());
+        for field in Field::ALL {
+            let Some(map) = node.get("metadata").and_then(|it| it.member(field.name())) else { continue };
+            lines.add(source, field.into(), map);
+            let waiting =
+                map.node.members().iter().filter(|it| uid.is_none() && strict::is_placeholder(&it.node));
+            placeholders.extend(waiting.map(|it| (field, it.key.to_string())));
+        }
+        node.member("spec")
+            .filter(|_| is_service)
+            .into_iter()
+            .for_each(|spec| lines.add(source, Section::Spec, spec));
+        lines.keys.shrink_to_fit();
+        lines.entries.shrink_to_fit();
+
+        let resource = Resource {
+            json: node.to_json().as_str().to_owned(),
+            file: source.name.clone(),
+            line: source.line(node.range.start),
+            place,
+            api_version,
+            kind,
+            name,
+            generate_name,
+            namespace,
+            is_cluster_scoped,
+            has_uid: uid.is_some(),
+            is_patch,
+            unsettled: unsettled.into_iter().map(|(path, offset)| (path, source.line(offset))).collect(),
+            placeholders,
+            lines,
+        };
+        match Object::from_json(&resource.json) {
+            Ok(_) => self.resources.push(resource),
+            Err(unreadable) => self.errors.push(resource.error(unreadable)),
+        }
+    }
+}
+
+fn is_list(node: &Node) -> bool {
+    node.text("kind").is_some_and(|kind| kind.ends_with("List"))
+        && node.get("items").is_some_and(|items| matches!(items.value, Value::List(_) | Value::Null))
+}
+
+/// The API leaves `apiVersion` and `kind` out of the items of a ServiceList.
+fn take_items<'t>(list: &mut Node<'t>) -> Vec<Node<'t>> {
+    let Some(Value::List(items)) = list.get_mut("items").map(|items| &mut items.value) else {
+        return Vec::new();
+    };
+    let mut items = std::mem::take(items);
+    let kind = list.text("kind").and_then(|kind| kind.strip_suffix("List")).filter(|kind| !kind.is_empty());
+    for (key, text) in [("apiVersion", kind.and(list.text("apiVersion"))), ("kind", kind)] {
+        for item in items.iter_mut().filter(|item| item.get(key).is_none()) {
+            if let (Value::Map(members), Some(text)) = (&mut item.value, text) {
+                members.push(Member::new(key, Value::Text(text.to_owned().into())));
+            }
+        }
+    }
+    items
+}
+
+/// None for an object.
+fn likeness(node: &Node, origin: Origin) -> Option<Likeness> {
+    let has = |key| node.get(key).is_some();
+    let (has_body, is_service) = (has("metadata") || has("spec"), node.text("kind") == Some("Service"));
+    match (node.text("apiVersion"), node.text("kind")) {
+        // Many tools' own configuration has these two fields.
+        (Some(api_version), Some(_)) => {
+            let is_configuration =
+                !(has_body || is_service) || group(api_version) == "kustomize.config.k8s.io";
+            (origin.is_found && is_configuration).then_some(Likeness::None)
+        }
+        _ if has("metadata") && (has("apiVersion") || has("kind")) => Some(Likeness::Broken),
+        _ if has_body => Some(Likeness::Fragment),
+        _ => Some(Likeness::None),
+    }
+}
+
+/// Takes out a strategic merge patch's instructions, such as `$patch`, and says whether there were any.
+fn remove_directives(object: &mut Node) -> bool {
+    fn remove(node: &mut Node, depth: usize) -> bool {
+        let Value::Map(members) = &mut node.value else { return false };
+        let (count, directives) =
+            (members.len(), ["$patch", "$retainKeys", "$setElementOrder/", "$deleteFromPrimitiveList/"]);
+        members.retain(|member| !directives.iter().any(|directive| member.key.starts_with(directive)));
+        let has_own = members.len() < count;
+        let ours = members
+            .iter_mut()
+            .filter(|it| depth < 2 && ["metadata", "spec", "annotations", "labels"].contains(&&*it.key));
+        ours.fold(has_own, |found, member| remove(&mut member.node, depth + 1) || found)
+    }
+    remove(object, 0)
+}

@@ -1,0 +1,282 @@
+//! What kubectl's strict validation would refuse, where passing it would hide a finding.
+//!
+//! A field that is merely not listed here may be newer than this code, and passes.
+
+use crate::error::Error;
+use crate::source::SourceFile;
+use crate::yaml::{Member, Node, Value};
+
+const SERVICE_TYPES: [&str; 4] = ["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"];
+
+#[derive(Clone, Copy)]
+enum Shape {
+    /// Nothing that we read is inside.
+    Any,
+    Text,
+    TextList,
+    TextMap,
+    Fields(&'static Level),
+    ListOf(&'static Level),
+}
+
+struct Level {
+    /// Completes "it belongs ...".
+    place: &'static str,
+    fields: &'static [(&'static str, Shape)],
+}
+
+use Shape::{Any, Fields, ListOf, Text, TextList, TextMap};
+
+const TOP: Level = Level {
+    place: "at the top level",
+    fields: &[
+        ("apiVersion", Any),
+        ("kind", Any),
+        ("metadata", Fields(&METADATA)),
+        ("spec", Fields(&SPEC)),
+        ("status", Any),
+    ],
+};
+const METADATA: Level = Level {
+    place: "under metadata",
+    fields: &[
+        ("annotations", TextMap),
+        ("creationTimestamp", Any),
+        ("deletionGracePeriodSeconds", Any),
+        ("deletionTimestamp", Text),
+        ("finalizers", TextList),
+        ("generateName", Text),
+        ("generation", Any),
+        ("labels", TextMap),
+        ("managedFields", Any),
+        ("name", Text),
+        ("namespace", Text),
+        ("ownerReferences", Any),
+        ("resourceVersion", Any),
+        ("selfLink", Any),
+        ("uid", Any),
+    ],
+};
+const SPEC: Level = Level {
+    place: "under spec",
+    fields: &[
+        ("allocateLoadBalancerNodePorts", Any),
+        ("clusterIP", Text),
+        ("clusterIPs", TextList),
+        ("externalIPs", TextList),
+        ("externalName", Text),
+        ("externalTrafficPolicy", Text),
+        ("healthCheckNodePort", Any),
+        ("internalTrafficPolicy", Text),
+        ("ipFamilies", TextList),
+        ("ipFamilyPolicy", Text),
+        ("loadBalancerClass", Text),
+        ("loadBalancerIP", Text),
+        ("loadBalancerSourceRanges", TextList),
+        ("ports", ListOf(&PORT)),
+        ("publishNotReadyAddresses", Any),
+        ("selector", TextMap),
+        ("sessionAffinity", Text),
+        ("sessionAffinityConfig", Any),
+        ("trafficDistribution", Text),
+        ("type", Text),
+    ],
+};
+const PORT: Level = Level {
+    place: "in an item of spec.ports",
+    fields: &[
+        ("appProtocol", Text),
+        ("name", Text),
+        ("nodePort", Any),
+        ("port", Any),
+        ("protocol", Text),
+        ("targetPort", Any),
+    ],
+};
+
+impl Level {
+    fn shape(&self, key: &str) -> Option<Shape> {
+        self.fields.iter().find(|(name, _)| *name == key).map(|(_, shape)| *shape)
+    }
+}
+
+pub fn errors(source: &SourceFile, object: &Node, api_version: &str, kind: &str) -> Vec<Error> {
+    let mut check = Check { source, errors: Vec::new() };
+    if (api_version, kind) == ("v1", "Service") {
+        check.fields(object, &TOP, "");
+    } else {
+        check.other_kind(object, kind);
+    }
+    check.errors.extend(misspelling(source, object, api_version, kind));
+    check.errors.sort_by_key(|error| error.line);
+    check.errors
+}
+
+struct Check<'c> {
+    source: &'c SourceFile,
+    errors: Vec<Error>,
+}
+
+impl Check<'_> {
+    fn refuse(&mut self, offset: usize, message: String) {
+        self.errors.push(self.source.error(offset, message));
+    }
+
+    /// Only the metadata is the same for every kind.
+    fn other_kind(&mut self, object: &Node, kind: &str) {
+        self.errors.extend(contradictions(self.source, object));
+        let Some(metadata) = object.member("metadata") else { return };
+        self.shape(&metadata.node, metadata.start, Fields(&METADATA), &|| "metadata".to_owned());
+        // OpenShift's Template has labels of its own.
+        let keys =
+            ["annotations", "labels"].into_iter().filter(|_| !["Template", "Kustomization"].contains(&kind));
+        for stray in keys.filter_map(|key| object.member(key)) {
+            self.refuse(stray.start, format!("unknown field {:?}; it belongs {}", stray.key, METADATA.place));
+        }
+    }
+
+    fn fields(&mut self, node: &Node, level: &Level, path: &str) {
+        self.errors.extend(contradictions(self.source, node));
+        let mut map_above = None;
+        for member in node.members() {
+            let path =
+                || if path.is_empty() { member.key.to_string() } else { format!("{path}.{}", member.key) };
+            match level.shape(&member.key) {
+                Some(shape) => {
+                    self.shape(&member.node, member.start, shape, &path);
+                    map_above = matches!(shape, TextMap).then_some(member);
+                }
+                None => {
+                    let Some(cure) = cure(member, level, map_above) else { continue };
+                    self.refuse(member.start, format!("unknown field {:?}; {cure}", path()));
+                }
+            }
+        }
+    }
+
+    fn shape(&mut self, node: &Node, offset: usize, shape: Shape, path: &dyn Fn() -> String) {
+        match (shape, &node.value) {
+            (Any, _) | (_, Value::Null) | (Text, Value::Text(_)) => {}
+            (Fields(level), Value::Map(_)) => self.fields(node, level, &path()),
+            (TextMap, Value::Map(members)) => {
+                self.errors.extend(contradictions(self.source, node));
+                for member in members {
+                    self.shape(&member.node, member.start, Text, &|| format!("{}[{:?}]", path(), member.key));
+                }
+            }
+            (TextList | ListOf(_), Value::List(items)) => {
+                let shape = if let ListOf(level) = shape { Fields(level) } else { Text };
+                for (index, item) in items.iter().enumerate() {
+                    self.shape(item, item.range.start, shape, &|| format!("{}[{index}]", path()));
+                }
+            }
+            (Text, value) => {
+                let (found, cure) = match value {
+                    Value::Bool(_) => ("bool", "quote it"),
+                    Value::Number(_) => ("number", "quote it"),
+                    Value::List(_) => ("array", "check the indentation, or quote it"),
+                    _ => ("object", "check the indentation, or quote it"),
+                };
+                self.refuse(
+                    offset,
+                    format!("cannot unmarshal {found} into {} of type string; {cure}", path()),
+                );
+            }
+            (Fields(_) | TextMap, _) => {
+                self.refuse(offset, format!("{} must be a map of `key: value` lines", path()))
+            }
+            (TextList | ListOf(_), _) => {
+                self.refuse(offset, format!("{} must be a list of `- item` lines", path()))
+            }
+        }
+    }
+}
+
+/// What to do about an unknown field, unless it could be a new one.
+fn cure(member: &Member, level: &Level, map_above: Option<&Member>) -> Option<String> {
+    let key = &*member.key;
+    let is_meant = |name: &str| {
+        name.eq_ignore_ascii_case(key)
+            || (["annotations", "labels", "metadata", "spec"].contains(&name)
+                && strsim::damerau_levenshtein(name, key) == 1)
+    };
+    let home = [&TOP, &METADATA, &SPEC, &PORT].into_iter().find(|level| level.shape(key).is_some());
+    // Fields have names in camel case, and few new ones are a single word.
+    let is_field_name = key.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    let is_word = !key.bytes().any(|byte| byte.is_ascii_uppercase());
+    let is_entry = member.node.as_text().is_some();
+    let lost_from =
+        map_above.filter(|map| is_entry && (is_word || !is_field_name || map.node.members().is_empty()));
+    match (level.fields.iter().find(|(name, _)| is_meant(name)), home, lost_from) {
+        (Some((name, _)), ..) => Some(format!("it is spelt {name}")),
+        (_, Some(home), _) => Some(format!("it belongs {}, so check the indentation", home.place)),
+        (_, _, Some(map)) => Some(format!("if it belongs under {}, check the indentation", map.key)),
+        _ if is_entry && !is_field_name => {
+            Some("if it is an annotation or a label, check the indentation".to_owned())
+        }
+        _ => None,
+    }
+}
+
+/// The API server would refuse these. Passing them as some other kind or type would hide their findings.
+fn misspelling(source: &SourceFile, node: &Node, api_version: &str, kind: &str) -> Option<Error> {
+    let error = |node: &Node, key, message: String| {
+        Some(source.error(node.member(key).map_or(node.range.start, |it| it.start), message))
+    };
+    let is_core = !api_version.contains('/') || api_version.starts_with("core/");
+    if !kind.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
+        return error(
+            node,
+            "kind",
+            format!("{kind:?} is not a kind: it may have only ASCII letters and digits"),
+        );
+    }
+    if !is_core || !["service", "services", "svc"].contains(&&*kind.to_ascii_lowercase()) {
+        return None;
+    }
+    if (api_version, kind) != ("v1", "Service") {
+        return error(
+            node,
+            "kind",
+            "a Service is written with `apiVersion: v1` and `kind: Service`".to_owned(),
+        );
+    }
+    let spec = node.get("spec")?;
+    let unknown = spec.text("type").filter(|it| !SERVICE_TYPES.contains(it))?;
+    error(
+        spec,
+        "type",
+        format!("{unknown:?} is not a type of Service; use one of {}", SERVICE_TYPES.join(", ")),
+    )
+}
+
+pub fn contradictions(source: &SourceFile, node: &Node) -> Vec<Error> {
+    let error = |member: &Member| {
+        let is_top = ["apiVersion", "kind", "metadata"].contains(&&*member.key);
+        let cause = if is_top { "is a --- missing?" } else { "keep one" };
+        source.error(member.start, format!("{:?} appears twice with different values; {cause}", member.key))
+    };
+    node.contradictions().into_iter().map(error).collect()
+}
+
+pub fn is_placeholder(node: &Node) -> bool {
+    node.as_text().is_some_and(|text| text.contains("${"))
+}
+
+/// Takes out a type, map or list that is still to be substituted as a whole, and gives its path and place.
+pub fn remove_unsettled(object: &mut Node, is_service: bool) -> Vec<(String, usize)> {
+    let mut removed = Vec::new();
+    for (name, level) in
+        [("metadata", &METADATA), ("spec", &SPEC)].into_iter().take(1 + usize::from(is_service))
+    {
+        let Some(Value::Map(members)) = object.get_mut(name).map(|node| &mut node.value) else { continue };
+        let is_unsettled = |member: &mut Member| {
+            is_placeholder(&member.node)
+                && (member.key == "type"
+                    || matches!(level.shape(&member.key), Some(TextList | TextMap | ListOf(_))))
+        };
+        removed
+            .extend(members.extract_if(.., is_unsettled).map(|it| (format!("{name}.{}", it.key), it.start)));
+    }
+    removed
+}

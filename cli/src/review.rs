@@ -1,0 +1,196 @@
+//! Judges all the inputs together.
+
+use service_annotations_policy::Settings;
+
+use crate::error::{Error, Errors, Note, NoteKind};
+use crate::input::Input;
+use crate::inventory::Inventory;
+use crate::judge::Judge;
+use crate::judgement::{Finding, Judgement, Outcome, Summary, Totals};
+use crate::resource::Resource;
+use crate::rewrite::{concatenate, with_repairs};
+use crate::settings::SettingsFile;
+use crate::source::SourceFile;
+
+/// Everything that a verdict depends on, but for the settings.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Inputs {
+    /// What is to be judged.
+    pub manifests: Vec<Input>,
+    /// What the cluster has. A manifest of one of these is judged as an update.
+    pub stored: Vec<Input>,
+    /// For objects that name none. Without it that is `default`, with a warning where they are stored elsewhere.
+    pub namespace: Option<String>,
+}
+
+/// The verdicts on some [`Inputs`].
+#[derive(Debug)]
+pub struct Review<'r> {
+    files: Vec<Reviewed<'r>>,
+    notes: Vec<Note>,
+    can_repair: bool,
+    knows_stored: bool,
+}
+
+/// The verdicts on one file.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Reviewed<'r> {
+    /// The file.
+    pub input: &'r Input,
+    /// Its objects that could be judged.
+    pub objects: Vec<(&'r Resource, Judgement)>,
+    /// Why the others could not.
+    pub errors: Vec<Error>,
+}
+
+impl Inputs {
+    /// The objects of the manifests.
+    pub fn resources(&self) -> impl Iterator<Item = &Resource> {
+        self.manifests.iter().flat_map(Input::resources)
+    }
+
+    /// What they tell of the cluster, or else every error in them.
+    pub fn inventory(&self) -> Result<Inventory<'_>, Errors> {
+        match self.despite_broken_manifests() {
+            Ok(inventory) => Errors(self.errors().collect()).or(inventory),
+            Err(Errors(stored)) => Err(Errors(self.errors().chain(stored).collect())),
+        }
+    }
+
+    /// Judges the manifests under these settings, bare or in a policy. A broken manifest does not stop
+    /// the others. If the settings or the stored objects are unusable, it gives the errors of all three.
+    pub fn review(&self, settings: &SourceFile) -> Result<Review<'_>, Errors> {
+        let file = SettingsFile::new(settings).and_then(|file| file.settings().map(drop).map(|()| file));
+        match (file, self.despite_broken_manifests()) {
+            (Ok(file), Ok(inventory)) => self.judged(&file, &inventory),
+            (file, inventory) => {
+                let [of_settings, stored] =
+                    [file.err(), inventory.err()].map(|errors| errors.unwrap_or_default().0);
+                Err(Errors(of_settings.into_iter().chain(self.errors()).chain(stored).collect()))
+            }
+        }
+    }
+
+    fn judged(&self, file: &SettingsFile, inventory: &Inventory) -> Result<Review<'_>, Errors> {
+        let envelope = &file.envelope;
+        let acting = envelope.max_action.map_or_else(|| file.json().to_owned(), |action| file.capped(action));
+        let watching = file.capped("warn");
+        let read = |json| Settings::from_json(json).map_err(|errors| file.at(&[], errors));
+        let judge = Judge { settings: &read(&acting)?, watching: &read(&watching)?, envelope, inventory };
+        let files = self.manifests.iter().map(|input| {
+            let mut reviewed = Reviewed {
+                input,
+                objects: Vec::with_capacity(input.resources.len()),
+                errors: input.errors.clone(),
+            };
+            for resource in &input.resources {
+                match judge.judge(resource) {
+                    Ok(judgement) => reviewed.objects.push((resource, judgement)),
+                    Err(error) => reviewed.errors.push(error),
+                }
+            }
+            reviewed
+        });
+        let knows_stored =
+            self.stored.iter().any(|input| input.path.is_some() || !input.source.text.trim().is_empty());
+        let notes = envelope.notes.clone();
+        Ok(Review { files: files.collect(), notes, can_repair: judge.settings.can_repair(), knows_stored })
+    }
+
+    fn despite_broken_manifests(&self) -> Result<Inventory<'_>, Errors> {
+        Inventory::new(&self.manifests, &self.stored, self.namespace.as_deref())
+    }
+
+    fn errors(&self) -> impl Iterator<Item = Error> {
+        self.manifests.iter().flat_map(|input| input.errors.iter().cloned())
+    }
+}
+
+impl<'r> Review<'r> {
+    /// Each file, in order.
+    pub fn files(&self) -> &[Reviewed<'r>] {
+        &self.files
+    }
+
+    /// Each object's verdict, in order.
+    pub fn judgements(&self) -> impl Iterator<Item = &Judgement> {
+        self.files.iter().flat_map(Reviewed::judgements)
+    }
+
+    /// Why some objects have no verdict.
+    pub fn errors(&self) -> impl Iterator<Item = &Error> {
+        self.files.iter().flat_map(|file| &file.errors)
+    }
+
+    /// What is worth knowing about the settings and the run as a whole.
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
+    }
+
+    /// What was skipped and why, and which skipped templates hold a Service.
+    pub fn skips(&self) -> impl Iterator<Item = &Note> {
+        self.files.iter().flat_map(|file| &file.input.notes)
+    }
+
+    /// Whether the settings could change any object.
+    pub fn can_repair(&self) -> bool {
+        self.can_repair
+    }
+
+    /// Whether a LoadBalancer's annotations are repaired, with no stored objects to tell if it is running.
+    pub fn may_replace_load_balancers(&self) -> bool {
+        let is_repair = |it: &Finding| it.outcome == Outcome::Repaired && it.field == "annotations";
+        let is_at_risk = |it: &Judgement| {
+            it.roles.first().is_some_and(|role| role == "LoadBalancer") && it.findings.iter().any(is_repair)
+        };
+        !self.knows_stored && self.judgements().any(is_at_risk)
+    }
+
+    /// Counts.
+    pub fn totals(&self) -> Totals {
+        let skipped = |whole| {
+            self.skips().filter(|it| it.kind == NoteKind::Skipped && it.line.is_none() == whole).count()
+        };
+        Totals {
+            judged: Summary::of(self.judgements()),
+            skipped: skipped(true),
+            skipped_documents: skipped(false),
+            errors: self.errors().count(),
+        }
+    }
+
+    /// The repaired manifests as one stream, or None if one is denied.
+    pub fn repaired(&self) -> Result<Option<String>, Errors> {
+        let files = self
+            .files
+            .iter()
+            .filter(|it| !(it.input.is_found && it.objects.is_empty() && it.errors.is_empty()));
+        let texts =
+            Errors::gather(files.map(|file| Ok(file.repaired()?.map(|text| (&file.input.source, text)))))?;
+        Ok(texts.into_iter().collect::<Option<Vec<_>>>().map(|texts| concatenate(&texts)))
+    }
+}
+
+impl Reviewed<'_> {
+    /// Each object's verdict, in order.
+    pub fn judgements(&self) -> impl Iterator<Item = &Judgement> {
+        self.objects.iter().map(|(_, judgement)| judgement)
+    }
+
+    /// The file's text with its repairs, or None if an object is denied. It is refused for a file with
+    /// an error, or with an object that may be live in another namespace.
+    pub fn repaired(&self) -> Result<Option<String>, Errors> {
+        let unmatched =
+            self.objects.iter().filter(|(_, it)| !it.stored_in.is_empty()).map(|(resource, it)| {
+                resource.error(format!(
+                    "not repaired as new, since it may be the one in {}; give its namespace",
+                    it.stored_in.join(" or ")
+                ))
+            });
+        Errors(self.errors.iter().cloned().chain(unmatched).collect()).or(())?;
+        let is_admitted = self.judgements().all(|judgement| judgement.admitted);
+        Ok(is_admitted.then(|| with_repairs(&self.input.source, self.judgements())).transpose()?)
+    }
+}

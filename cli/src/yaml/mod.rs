@@ -1,0 +1,13 @@
+//! YAML and JSON as kubectl reads them, with the place of every value.
+
+mod fault;
+mod node;
+mod outline;
+mod reader;
+mod scalar;
+
+pub use fault::Fault;
+pub use node::{Form, Member, Node, Value};
+pub use outline::outline;
+pub use reader::{Document, documents, documents_in, json_values};
+pub use scalar::stays_text;
