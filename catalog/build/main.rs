@@ -3,6 +3,7 @@
 mod exposure;
 #[path = "../src/fingerprint.rs"]
 mod fingerprint;
+mod more;
 mod rows;
 mod schema;
 mod tables;
@@ -28,7 +29,9 @@ fn main() -> Result<()> {
     schema::check(&providers)?;
     let first_release = schema::first_release(&fs::read_to_string("first-release.toml")?, &providers)?;
     let (exposures, exposure_keys) = exposure::render(&providers)?;
-    let tables = tables::render(&providers, &first_release, &exposure_keys) + &exposures;
+    let tables =
+        tables::render(&providers, &first_release, &exposure_keys, &more::Fields::render(&providers)?)
+            + &exposures;
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("tables.rs"), tables)?)
 }
 

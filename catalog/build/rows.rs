@@ -2,9 +2,9 @@
 
 use serde::Deserialize;
 
-use crate::terms::{Access, Address, RangeFormat, ServiceRole, SpecField};
+use crate::terms::{Access, Address, PortsBy, PortsIn, RangeFormat, ServiceRole, SpecField};
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Test {
     pub key: Option<String>,
@@ -96,4 +96,31 @@ pub struct Setting {
     pub when: Vec<Test>,
     #[serde(default)]
     pub unless: Vec<Test>,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Ports {
+    #[serde(rename = "in")]
+    pub place: PortsIn,
+    pub member: Option<String>,
+    #[serde(default)]
+    pub by: PortsBy,
+    #[serde(default)]
+    pub one_is_enough: bool,
+    #[serde(default)]
+    pub when: Vec<Test>,
+    #[serde(default)]
+    pub unless: Vec<Test>,
+    pub otherwise: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Outcome {
+    #[serde(default)]
+    pub when: Vec<Test>,
+    #[serde(default)]
+    pub unless: Vec<Test>,
+    pub then: String,
 }

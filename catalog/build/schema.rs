@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
-use crate::rows::Exposure;
-use crate::terms::{Effect, ProviderKind, Separator, ServiceRole, SpecField, Syntax, Writer};
+use crate::rows::{Exposure, Outcome, Ports, Test};
+use crate::terms::{Effect, Host, ProviderKind, Separator, ServiceRole, SpecField, Syntax, Writer};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -30,6 +30,12 @@ pub struct Provider {
     pub prefix: String,
     #[serde(default, rename = "older-prefix")]
     pub older_prefix: BTreeMap<String, String>,
+    #[serde(default, rename = "any-punctuation")]
+    pub any_punctuation: bool,
+    #[serde(default)]
+    pub shapes: BTreeMap<String, Shape>,
+    #[serde(default)]
+    pub outcomes: BTreeMap<String, Vec<Outcome>>,
     pub exposure: Option<Exposure>,
     pub keys: BTreeMap<String, Entry>,
 }
@@ -47,15 +53,24 @@ pub enum Place {
 pub struct Entry {
     pub on: Option<Vec<Place>>,
     pub kinds: Vec<String>,
+    pub not_on: Vec<String>,
     pub belongs: Option<String>,
     pub label: bool,
     pub also_label: bool,
     pub value: Option<Value>,
+    pub shape: Option<String>,
+    pub host: Option<Host>,
+    pub ports: Vec<Ports>,
     pub otherwise: Option<String>,
     pub change: Effect,
     pub add: Option<Effect>,
     pub remove: Option<Effect>,
     pub applied_when: Vec<Condition>,
+    pub ignored_when: Vec<Test>,
+    pub applied_with: Vec<String>,
+    pub default: Option<String>,
+    pub read_from: Vec<String>,
+    pub decides: Option<String>,
     pub applied_to: Vec<String>,
     pub writer: Writer,
     pub private: bool,
@@ -90,6 +105,33 @@ pub struct Value {
     pub or_empty: bool,
     pub list: Option<Separator>,
     pub max_items: Option<usize>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Shape {
+    pub json: Option<Json>,
+    pub needs: Vec<String>,
+    pub only_one: bool,
+    pub example: Option<String>,
+    pub items: BTreeMap<String, Value>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub enum Json {
+    Scalar(Scalar),
+    List([Box<Json>; 1]),
+    Object(BTreeMap<String, Json>),
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scalar {
+    Any,
+    String,
+    Bool,
+    Int,
 }
 
 #[derive(Clone, Deserialize)]
@@ -202,6 +244,11 @@ fn check_entry(provider: &Provider, key: &str, entry: &Entry, known: &dyn Fn(&St
     ensure!(
         !entry.joins || entry.writer != Writer::User,
         "`joins` is for an id that the provider writes too"
+    );
+    let has_shape = entry.shape.is_some() || entry.host.is_some();
+    ensure!(
+        !has_shape || entry.otherwise.is_some() || provider.otherwise.is_some(),
+        "a shape needs `otherwise`"
     );
     if let Some(value) = &entry.value {
         ensure!(entry.otherwise.is_some() || provider.otherwise.is_some(), "`value` needs `otherwise`");

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::fingerprint::{lead, parity, rank};
-use crate::schema::{Condition, Conflict, Entry, Place, Provider, Value};
+use crate::fingerprint::{lead, letters, parity, rank};
+use crate::more;
+use crate::schema::{Condition, Conflict, Entry, Place, Provider};
 use crate::terms::{ProviderKind, ServiceRole, Writer};
 
 /// What one provider says of a key.
@@ -51,6 +52,7 @@ fn by_key<'a>(providers: impl Iterator<Item = (usize, &'a Provider)>) -> Opinion
 struct Context<'a> {
     first_release: Opinions<'a>,
     exposure_keys: &'a [String],
+    more: &'a more::Fields,
 }
 
 /// What the rows point to.
@@ -72,9 +74,13 @@ pub fn render(
     providers: &[Provider],
     first_release: &[(usize, Provider)],
     exposure_keys: &[String],
+    more: &more::Fields,
 ) -> String {
-    let context =
-        Context { first_release: by_key(first_release.iter().map(|(at, it)| (*at, it))), exposure_keys };
+    let context = Context {
+        first_release: by_key(first_release.iter().map(|(at, it)| (*at, it))),
+        exposure_keys,
+        more,
+    };
     let by_key = by_key(providers.iter().enumerate());
     let (mut templates, mut exact): (Vec<_>, Vec<_>) =
         by_key.iter().partition(|(key, _)| glob(key).contains('*'));
@@ -109,12 +115,14 @@ pub fn render(
          pub static REVISED_KEYS: &[Key] = {revised};\n\
          pub const FIRST_PROVIDERS: u64 = {first_providers};\n\
          pub static FINGERPRINTS: &[((usize, u64), u64)] = {prints};\n\
+         {}\
          pub static TEMPLATES: &[Template] = {templates};\n\
          pub static TEMPLATE_LEADS: &[u64] = &{leads:?};\n\
          pub static OWNED_PREFIXES: &[(&str, u8)] = {};\n\
          pub static FINALIZERS: &[&str] = &{:?};\n\
-         pub static SOURCES: &[Source] = {};\n{}",
+         pub static SOURCES: &[Citation] = {};\n{}",
         list(providers.iter().map(render_provider)),
+        render_likenesses(&exact),
         list(owned),
         providers.iter().flat_map(|provider| &provider.finalizers).collect::<Vec<_>>(),
         list(shared.sources.into_iter()),
@@ -123,6 +131,28 @@ pub fn render(
             .iter()
             .map(|(value, (index, kind))| format!("static SHARED_{index}: {kind} = {value};\n"))
             .collect::<String>(),
+    )
+}
+
+/// The tables by which a Service's annotation is found under a wrong prefix or with other separators.
+fn render_likenesses(keys: &[(&&str, &Vec<Opinion>)]) -> String {
+    let (mut hashes, mut prefixes) = (Vec::new(), BTreeMap::new());
+    for (index, (key, opinions)) in keys.iter().enumerate() {
+        let is_wanted = |it: &&Opinion| {
+            it.provider.kind != ProviderKind::Tool
+                && it.entry.writer != Writer::Controller
+                && !it.on().is_empty()
+        };
+        let readers = opinions.iter().filter(is_wanted).fold(0u64, |bits, it| bits | 1 << it.provider_index);
+        if let Some((prefix, name)) = key.rsplit_once('/').filter(|_| readers != 0) {
+            hashes.extend([(letters(key), index), (letters(name), index)]);
+            *prefixes.entry(prefix).or_insert(0) |= readers;
+        }
+    }
+    hashes.sort_unstable();
+    format!(
+        "pub static LETTERS: &[(u32, u16)] = &{hashes:?};\npub static PREFIXES: &[(&str, Providers)] = {};\n",
+        list(prefixes.iter().map(|(prefix, readers)| format!("({prefix:?}, Providers({readers}))")))
     )
 }
 
@@ -162,13 +192,13 @@ fn render_key(name: &str, opinions: &[Opinion], context: &Context, shared: &mut 
     let released = context.first_release.get(name).map_or(&[][..], Vec::as_slice);
     let bears_on_exposure = context.exposure_keys.iter().any(|key| key == name);
     let entries = list(opinions.iter().map(|opinion| {
-        let Entry { source, note, narrows, joins, also_label, .. } = opinion.entry;
-        shared.sources.push(format!("Source {{ path: {source:?}, note: {note:?} }}"));
+        let Entry { source, note, .. } = opinion.entry;
+        shared.sources.push(format!("Citation {{ path: {source:?}, note: {note:?} }}"));
         let facts = render_facts(opinion, shared);
         let is_released = released.iter().any(|it| it.provider_index == opinion.provider_index);
         let more = format!(
-            "More {{ narrows: {narrows}, joins: {joins}, bears_on_exposure: {bears_on_exposure}, \
-             also_label: {also_label}, is_in_first_release: {is_released} }}"
+            "More {{ {}, bears_on_exposure: {bears_on_exposure}, is_in_first_release: {is_released} }}",
+            context.more.of(opinion.provider_index, name)
         );
         format!(
             "Entry {{ provider_index: {}, source_index: {}, facts: {}, more: {} }}",
@@ -209,7 +239,7 @@ fn render_facts(opinion: &Opinion, shared: &mut Shared) -> String {
         entry.belongs,
         entry.value.as_ref().map_or("None".to_owned(), |value| format!(
             "Some({})",
-            shared.intern("ValueType", render_value(value))
+            shared.intern("ValueType", more::value(value))
         )),
         entry.otherwise.as_ref().or(provider.otherwise.as_ref()).map_or("", String::as_str),
         entry.add.unwrap_or(*change),
@@ -217,16 +247,6 @@ fn render_facts(opinion: &Opinion, shared: &mut Shared) -> String {
         render_conditions(&entry.applied_when),
         entry.successor.as_ref().or(entry.older_spelling_of.as_ref()),
         list(entry.conflicts.iter().map(render_conflict)),
-    )
-}
-
-fn render_value(value: &Value) -> String {
-    let Value { syntax, values, harmless, min, max, unit, any_case, trim, or_empty, list, max_items } = value;
-    format!(
-        "ValueType {{ syntax: Syntax::{syntax:?}, values: &{values:?}, harmless: &{harmless:?}, min: {min:?}, \
-         max: {max:?}, unit: {unit:?}, any_case: {any_case}, trim: {trim}, or_empty: {or_empty}, list: {}, \
-         max_items: {max_items:?} }}",
-        list.map_or("None".to_owned(), |separator| format!("Some(Separator::{separator:?})")),
     )
 }
 

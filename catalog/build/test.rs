@@ -62,8 +62,11 @@ impl<'a> Scope<'a> {
     }
 
     pub fn guard(&mut self, when: &[Test], unless: &[Test]) -> Result<String> {
-        let (when, unless) = (each(when, |it| self.test(it))?, each(unless, |it| self.test(it))?);
-        Ok(format!("Guard {{ when: {when}, unless: {unless} }}"))
+        Ok(format!("Guard {{ when: {}, unless: {} }}", self.tests(when)?, self.tests(unless)?))
+    }
+
+    pub fn tests(&mut self, tests: &[Test]) -> Result<String> {
+        each(tests, |test| self.test(test))
     }
 
     fn test(&mut self, test: &Test) -> Result<String> {

@@ -15,3 +15,9 @@ pub fn lead(key: &str) -> u64 {
 pub fn parity(key: &str) -> u64 {
     key.bytes().fold(0, |bits, byte| bits ^ 1u64.wrapping_shl(u32::from(byte.to_ascii_lowercase())))
 }
+
+/// A hash of the letters and digits, whatever their case.
+pub fn letters(text: &str) -> u32 {
+    let letters = text.bytes().filter(u8::is_ascii_alphanumeric);
+    letters.fold(0, |hash: u32, byte| hash.wrapping_mul(31).wrapping_add(u32::from(byte | 0x20)))
+}

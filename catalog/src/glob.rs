@@ -1,50 +1,14 @@
 //! Whole-string, case-sensitive globs, in which `*` matches any run of characters.
 
-use std::cmp::Ordering;
+#[doc(hidden)]
+pub use crate::compat::{after_prefix, compare, equal};
 
 /// Whether `text` matches `pattern`.
 pub fn matches(pattern: &str, text: &str) -> bool {
     match pattern.split_once('*') {
         None => pattern == text,
-        Some((head, tail)) => after_prefix(head, text).is_some_and(|rest| matches_after_star(tail, rest)),
+        Some((head, tail)) => text.strip_prefix(head).is_some_and(|rest| matches_after_star(tail, rest)),
     }
-}
-
-/// `a == b`, eight bytes at a time. On WebAssembly the standard comparison goes byte by byte,
-/// and keys share long prefixes.
-pub fn equal(a: &str, b: &str) -> bool {
-    a.len() == b.len() && compare(a, b).is_eq()
-}
-
-/// `a.cmp(b)`, eight bytes at a time.
-pub fn compare(a: &str, b: &str) -> Ordering {
-    let (a, b) = (a.as_bytes(), b.as_bytes());
-    let shared = a.len().min(b.len());
-    // The last word may overlap the one before it, which is known to be equal.
-    let word = |text: &[u8], at: usize| {
-        text.get(at..).and_then(<[u8]>::first_chunk).map(|it| u64::from_le_bytes(*it))
-    };
-    let Some(last) = shared.checked_sub(8) else { return a.cmp(b) };
-    let mut at = 0;
-    while at < last && word(a, at) == word(b, at) {
-        at += 8;
-    }
-    match word(a, at.min(last)).zip(word(b, at.min(last))) {
-        Some((x, y)) if x != y => {
-            let first_difference = (x ^ y).trailing_zeros() & !7;
-            ((x >> first_difference) as u8).cmp(&((y >> first_difference) as u8))
-        }
-        _ => a.len().cmp(&b.len()),
-    }
-}
-
-/// `text.strip_prefix(prefix)`, eight bytes at a time.
-pub fn after_prefix<'t>(prefix: &str, text: &'t str) -> Option<&'t str> {
-    if !prefix.is_empty() && prefix.as_bytes().first() != text.as_bytes().first() {
-        return None;
-    }
-    let (start, rest) = text.split_at_checked(prefix.len())?;
-    equal(start, prefix).then_some(rest)
 }
 
 /// Whether `text` matches `*` followed by `tail`.
@@ -113,27 +77,6 @@ mod tests {
             [("", "a"), ("a", "A"), ("a*a", "a"), ("*ab*b", "ab"), ("a?", "ab"), ("a", "ab")]
         {
             assert!(!matches(pattern, text), "{pattern} {text}");
-        }
-    }
-
-    #[test]
-    fn wide_comparisons_agree_with_the_standard_ones() {
-        let texts = [
-            "",
-            "a",
-            "abcdefg",
-            "abcdefgh",
-            "abcdefghi",
-            "abcdefgi",
-            "bacdefgh",
-            "abcdefghabcdefgh",
-            "abcdefg\u{e9}",
-        ];
-        for (a, b) in texts.iter().flat_map(|a| texts.iter().map(move |b| (*a, *b))) {
-            assert_eq!(
-                (compare(a, b), equal(a, b), after_prefix(a, b)),
-                (a.cmp(b), a == b, b.strip_prefix(a))
-            );
         }
     }
 

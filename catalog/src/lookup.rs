@@ -26,9 +26,9 @@ pub fn find(name: &str) -> Option<&'static Key> {
     let wanted = rank(name);
     let first = FINGERPRINTS.partition_point(|(rank, _)| *rank < wanted);
     let alike = FINGERPRINTS.iter().zip(KEYS).skip(first).take_while(|((rank, _), _)| *rank == wanted);
-    alike.map(|(_, key)| key).find(|key| glob::equal(key.name, name)).or_else(|| {
+    alike.map(|(_, key)| key).find(|key| key.name == name).or_else(|| {
         let fits = |Template { head, tail, .. }: &&Template| {
-            glob::after_prefix(head, name).is_some_and(|rest| glob::matches_after_star(tail, rest))
+            name.strip_prefix(head).is_some_and(|rest| glob::matches_after_star(tail, rest))
         };
         let start = lead(name);
         let likely = TEMPLATE_LEADS.iter().zip(TEMPLATES).filter(|(lead, _)| **lead == start || **lead == 0);
@@ -39,7 +39,7 @@ pub fn find(name: &str) -> Option<&'static Key> {
 fn owners(name: &str, listed: Providers) -> impl Iterator<Item = &'static Provider> {
     OWNED_PREFIXES
         .iter()
-        .filter(move |(prefix, index)| listed.has(*index) && glob::after_prefix(prefix, name).is_some())
+        .filter(move |(prefix, index)| listed.has(*index) && name.starts_with(prefix))
         .filter_map(|(_, index)| PROVIDERS.get(usize::from(*index)))
 }
 

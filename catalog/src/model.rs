@@ -3,8 +3,12 @@
 use std::fmt;
 use std::ops::{BitOr, Deref};
 
+use crate::sameness::Meaning;
 use crate::tables::{FIRST_PROVIDERS, PROVIDERS, REVISED_KEYS, SOURCES};
-use crate::{Condition, Conflict, Effect, ProviderKind, ServiceRole, ValueType, Writer};
+use crate::{
+    Condition, Conflict, Effect, Input, Ports, ProviderKind, Service, ServiceRole, Shape, Test, ValueType,
+    Writer,
+};
 
 /// A controller or a deployment tool.
 #[derive(Debug, PartialEq)]
@@ -149,6 +153,13 @@ pub(crate) struct More {
     pub narrows: bool,
     pub joins: bool,
     pub also_label: bool,
+    pub any_punctuation: bool,
+    pub not_on: &'static [&'static str],
+    pub shape: Option<&'static Shape>,
+    pub ports: &'static [Ports],
+    pub ignored_when: &'static [Test],
+    pub applied_with: &'static [Input],
+    pub meaning: Meaning,
     pub bears_on_exposure: bool,
     pub is_in_first_release: bool,
 }
@@ -198,7 +209,7 @@ pub struct Facts {
 
 /// Where an entry comes from. It is kept apart so that the policy module can leave it out.
 #[derive(Debug)]
-pub struct Source {
+pub struct Citation {
     /// A path in the provider's repository, or `repository@commit:path`.
     pub path: &'static str,
     /// What else a reader should know.
@@ -213,7 +224,7 @@ impl Entry {
     }
 
     /// Where it comes from.
-    pub fn source(&self) -> &'static Source {
+    pub fn source(&self) -> &'static Citation {
         &SOURCES[usize::from(self.source_index)]
     }
 
@@ -235,6 +246,41 @@ impl Entry {
     /// Whether the key is at home among labels as well as annotations.
     pub fn is_also_label(&self) -> bool {
         self.more.also_label
+    }
+
+    /// Kinds besides workloads on which the key is surely a mistake.
+    pub fn not_on(&self) -> &'static [&'static str] {
+        self.more.not_on
+    }
+
+    /// What its value must be like inside.
+    pub fn shape(&self) -> Option<&'static Shape> {
+        self.more.shape
+    }
+
+    /// Where it names ports of the Service.
+    pub fn ports(&self) -> &'static [Ports] {
+        self.more.ports
+    }
+
+    /// An edit that is otherwise applied is ignored if one of these holds before and after it.
+    pub fn ignored_when(&self) -> &'static [Test] {
+        self.more.ignored_when
+    }
+
+    /// An edit is applied if one of these is edited with it.
+    pub fn applied_with(&self) -> &'static [Input] {
+        self.more.applied_with
+    }
+
+    /// The value that builds the same as no such key.
+    pub fn default(&self) -> Option<&'static str> {
+        self.more.meaning.default
+    }
+
+    /// Whether the provider builds the same from two states of a Service, each given with the key's value.
+    pub fn builds_the_same(&self, states: [(&dyn Service, Option<&str>); 2]) -> bool {
+        self.more.meaning.is_same(self.value, states)
     }
 
     /// Whether the first release knew that this provider reads the key.

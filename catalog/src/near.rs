@@ -1,12 +1,34 @@
 //! Finds the key that a misspelling was meant to be.
 
+use crate::distance::distance;
 use crate::fingerprint::parity;
 use crate::tables::{FINGERPRINTS, KEYS};
 use crate::{Key, Providers};
 
-/// A listed provider's key within two edits of `name`, case apart.
+/// Two edits make another word of a name that is no longer than this.
+const SHORT_NAME: usize = 5;
+
+/// A listed provider's key within two edits of `name`, case apart, unless `name` looks meant.
 pub fn near_miss(name: &str, listed: Providers) -> Option<&'static Key> {
-    nearest(name, listed, 2)
+    nearest(name, listed, 2).filter(|key| !is_meant(name, key))
+}
+
+/// Whether `name` is another word, a numbered copy of the key, or a spelling that its provider reads too.
+fn is_meant(name: &str, key: &Key) -> bool {
+    let is_another_word =
+        name.rsplit_once('/').zip(key.name.rsplit_once('/')).is_some_and(|(ours, theirs)| {
+            theirs.1.len() <= SHORT_NAME && distance(ours.1.as_bytes(), theirs.1.as_bytes(), 1).is_none()
+        });
+    let is_numbered =
+        name.strip_prefix(key.name).is_some_and(|rest| rest.ends_with(|it: char| it.is_ascii_digit()));
+    is_another_word || is_numbered || is_read_as(name, key)
+}
+
+/// Whether a provider that reads all punctuation alike takes `name` for the key.
+pub(crate) fn is_read_as(name: &str, key: &Key) -> bool {
+    let is_punctuation = |it: char| !it.is_ascii_alphanumeric();
+    key.entries.iter().any(|entry| entry.more.any_punctuation)
+        && name.split(is_punctuation).eq(key.name.split(is_punctuation))
 }
 
 /// The best guess at a key that is already known to be wrong. It looks further than [`near_miss`].
@@ -27,24 +49,4 @@ fn nearest(name: &str, listed: Providers, max_edits: usize) -> Option<&'static K
         .filter_map(|(_, key)| Some((distance(name.as_bytes(), key.name.as_bytes(), max_edits)?, key)))
         .min_by_key(|(edits, _)| *edits)
         .map(|(_, key)| key)
-}
-
-/// The edits between two texts, if at most `limit`; swapping neighbours is one. The usual
-/// table-filling takes hundreds of times longer on keys that are mostly the same.
-fn distance(a: &[u8], b: &[u8], limit: usize) -> Option<usize> {
-    if a.len().abs_diff(b.len()) > limit {
-        return None;
-    }
-    let shared = a.iter().zip(b).take_while(|(x, y)| x.eq_ignore_ascii_case(y)).count();
-    let (a, b) = (a.get(shared..)?, b.get(shared..)?);
-    let (Some((_, a_rest)), Some((_, b_rest))) = (a.split_first(), b.split_first()) else {
-        return Some(a.len().max(b.len()));
-    };
-    let limit = limit.checked_sub(1)?;
-    let swapped = match (a, b) {
-        ([a0, a1, a @ ..], [b0, b1, b @ ..]) if a0 == b1 && a1 == b0 => distance(a, b, limit),
-        _ => None,
-    };
-    let edited = [(a_rest, b_rest), (a_rest, b), (a, b_rest)].map(|(a, b)| distance(a, b, limit));
-    edited.into_iter().chain([swapped]).flatten().min().map(|edits| edits + 1)
 }

@@ -196,3 +196,47 @@ pub enum RangeFormat {
     /// The strings of a JSON document.
     Json,
 }
+
+/// A kind of host name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Host {
+    /// One DNS label.
+    Label,
+    /// One DNS name that is not an address.
+    Name,
+    /// The same in lower case, as a Service's status wants it.
+    LowerCaseName,
+    /// The comma-separated names of DNS records, which may hold `*`, `_` and any script.
+    Records,
+}
+
+/// Where an annotation names ports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum PortsIn {
+    /// The last number in the key.
+    Key,
+    /// The comma-separated items of the value.
+    List,
+    /// What follows the last colon of each item.
+    AfterColon,
+    /// The names of a JSON object's members.
+    Json,
+}
+
+/// How ports are named.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum PortsBy {
+    /// By number.
+    #[default]
+    Number,
+    /// By name.
+    Name,
+    /// By number or name.
+    Either,
+}

@@ -32,3 +32,14 @@ fn a_key_is_given_back_as_it_was_released() {
     let subnet = find("networking.gke.io/internal-load-balancer-subnet").unwrap().in_first_release().unwrap();
     assert_eq!(subnet.spellings.unwrap().current, "networking.gke.io/load-balancer-subnet");
 }
+
+/// Settings that list no providers list the newer ones too.
+#[test]
+fn a_newer_provider_finds_nothing_new_in_a_released_key() {
+    for key in keys().filter(|key| key.in_first_release().is_some()) {
+        for entry in key.entries.iter().filter(|entry| !entry.is_of(Providers::FIRST_RELEASE)) {
+            let is_harmless = [entry.add, entry.change, entry.remove].iter().all(|it| !it.is_create_only());
+            assert!(is_harmless && entry.conflicts.is_empty(), "{} {}", entry.provider().name, key.name);
+        }
+    }
+}

@@ -3,6 +3,8 @@
 
 #[path = "../build/exposure.rs"]
 mod exposure;
+#[path = "../build/more.rs"]
+mod more;
 #[path = "../build/rows.rs"]
 mod rows;
 #[path = "../build/schema.rs"]
@@ -16,6 +18,7 @@ fn read(entry: &str) -> anyhow::Result<()> {
     let head = "title = 'a'\nupstream = 'a'\nkind = 'controller'\non = ['NodePort']\notherwise = 'fail'";
     let providers = [toml::from_str(&format!("{head}\n[keys.'a.io/b']\n{entry}"))?];
     schema::check(&providers)?;
+    more::Fields::render(&providers)?;
     exposure::render(&providers).map(drop)
 }
 
@@ -33,6 +36,10 @@ fn each_kind_of_mistake_is_named() {
         ("older-spelling-of = 'a.io/c'", "must be a current key"),
         ("conflicts = [{when = [{key = 'a.io/c'}], says = 'a'}]", "no provider has the key a.io/c"),
         ("conflicts = [{when = [{key = 'a.io/b', iss = []}], says = 'a'}]", "did not match any variant"),
+        ("shape = 'a'", "no provider has the shape a"),
+        ("shape = 'a'\n[shapes.a]\njson = 'int'", "either `json` and `example`"),
+        ("decides = 'a'", "`outcomes` lacks a"),
+        ("read-from = ['spec.address']", "unknown variant `address`"),
         ("joins = true", "an id that the provider writes too"),
         ("[exposure]", "either `pool` or `address`"),
         ("[exposure]\naddress = [{when = [{key = 'a.io/b'}], then = 'private'}]", "`address` must end in"),
