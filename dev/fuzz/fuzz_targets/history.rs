@@ -1,12 +1,15 @@
-//! The bytes choose settings and an update history, and every guarantee must hold.
+//! The bytes choose settings, a cluster and an update history, and every guarantee must hold.
 #![no_main]
 
-use guarantees::{Dice, History, properties};
+use guarantees::{Dice, History, Library, Syntax, properties};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut dice = Dice::new(bytes);
-    let history = History::draw(&mut dice);
+    let history = match dice.one_in(4) {
+        true => History::draw_under_a_ceiling(&mut dice, &Library),
+        false => History::draw(&mut dice, &Library, Syntax::Current),
+    };
     for property in properties::ALL {
-        property(&history, &mut dice);
+        property(&history, &mut dice).unwrap();
     }
 });

@@ -1,20 +1,17 @@
 //! The bytes are settings. If they are valid, the guarantees hold for them on random requests.
 #![no_main]
 
-use guarantees::{Dice, History, Step, properties};
+use guarantees::{Dice, History, Library, Policy, Syntax, properties};
 use serde_json::Value;
-use service_annotations_policy::Settings;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    properties::answers(bytes);
+    properties::answers(bytes, &|_, _| Err("no cluster".into())).unwrap();
     let Ok(settings @ Value::Object(_)) = serde_json::from_slice(bytes) else { return };
-    if Settings::from_json(&settings.to_string()).is_ok() {
+    if Library.accepts(&settings) {
         let mut dice = Dice::new(bytes);
-        let History(steps) = History::draw(&mut dice);
-        let history =
-            History(steps.iter().map(|it| Step::run(&settings, &it.submitted, it.stored.as_ref())).collect());
+        let history = History::draw(&mut dice, &Library, Syntax::Current).under(&settings);
         assert!(
-            history.0.iter().all(|step| step.reply["code"].is_null()),
+            history.steps.iter().all(|step| step.reply["code"].is_null()),
             "valid settings cannot be applied"
         );
         for property in [
@@ -22,8 +19,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             properties::convergent,
             properties::self_consistent,
             properties::never_stuck,
+            properties::storable,
+            properties::skipped_updates_would_pass,
         ] {
-            property(&history, &mut dice);
+            property(&history, &mut dice).unwrap();
         }
     }
 });

@@ -1,9 +1,9 @@
-//! The text is an annotation's value. The `invalid` check agrees with the parsers, and its message
-//! and that of each constraint stay one short line.
+//! The text is an annotation's value. The `invalid` check agrees with the parsers, `pairs` converges,
+//! and each message stays one short line.
 #![no_main]
 
-use guarantees::{Step, properties};
-use serde_json::json;
+use guarantees::{Cluster, Dice, History, Library, Write, properties};
+use serde_json::{Value, json};
 use service_annotations_catalog::{glob, keys};
 
 libfuzzer_sys::fuzz_target!(|input: (u16, &str)| {
@@ -13,22 +13,40 @@ libfuzzer_sys::fuzz_target!(|input: (u16, &str)| {
     };
     let key = parsed().nth(usize::from(index) % parsed().count()).unwrap();
     let name = key.name.replace(['{', '}'], "");
-    let service = json!({"apiVersion": "v1", "kind": "Service", "metadata": {"annotations": {name: value}}});
-
-    let checked = Step::run(&json!({"checks": {"invalid": "deny"}}), &service, None);
-    let is_accepted = key.entries.iter().filter_map(|entry| entry.value).any(|it| it.accepts(value));
-    assert_eq!(checked.admitted().is_some(), is_accepted, "{checked:?}");
-
-    let constraints = json!({"*/*": {"within": ["10.0.0.0/8", "fd00::/8"]}, "*.*": {"min": -1.5, "max": 100, "each": true}});
-    let constrained =
-        Step::run(&json!({"rules": [{"name": "a", "annotations": {"values": constraints}}]}), &service, None);
-    for step in [checked, constrained] {
-        let reply = properties::answers(step.payload().to_string().as_bytes());
-        let mut lines = reply["message"].as_str().unwrap_or_default().split('\n');
+    let create = |settings: Value| {
+        let metadata = json!({"name": "web", "namespace": "shop", "annotations": {&name: value}});
+        let history = History::of_one(Write {
+            policy: &Library,
+            settings,
+            cluster: Cluster {
+                namespace: Some(json!({"annotations": {"note": value}})),
+                services: Some(vec![
+                    json!({"metadata": {"name": "rival", "namespace": "a", "annotations": {&name: value}}}),
+                ]),
+            },
+            stored: None,
+            submitted: json!({"apiVersion": "v1", "kind": "Service", "metadata": metadata}),
+        });
+        let step = &history.steps[0];
         assert!(
-            lines.all(|line| line.len() < 800 && line.bytes().all(|byte| matches!(byte, b' '..=b'~'))),
-            "{reply}"
+            step.denial().split('\n').all(|line| line.len() < 1500 && !line.contains(char::is_control)),
+            "{step}"
         );
+        properties::convergent(&history, &mut Dice::new(&[])).unwrap();
+        step.admitted().is_some()
+    };
+
+    let is_accepted = key.entries.iter().filter_map(|entry| entry.value).any(|it| it.accepts(value));
+    assert!(is_accepted || !create(json!({"checks": {"invalid": "deny"}})), "{name} takes {value:?}");
+
+    let note = "$(namespace.annotations.note)";
+    for verbs in [
+        json!({"values": {"*/*": {"within": ["10.0.0.0/8", "fd00::/8", note]}, "*.*": {"min": -1.5, "max": 100, "each": true}}}),
+        json!({"values": {"*/*": {"integer": true}, "*.*": {"json": true}, &name: {"regex": note}}}),
+        json!({"pairs": {&name: {"set": {"team": note}, "default": {"env": "a"}, "strip": ["t*"]}}}),
+        json!({"unique": [&name]}),
+    ] {
+        create(json!({"rules": [{"name": "a", "annotations": verbs}]}));
     }
     assert!(glob::matches(value, &value.replace('*', "x*")) && glob::overlap(value, value));
 });

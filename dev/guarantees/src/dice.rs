@@ -3,6 +3,13 @@
 use arbitrary::Unstructured;
 use serde_json::Value;
 
+/// Enough bytes for one history, the same for the same seed.
+pub fn seeded(seed: u64) -> Vec<u8> {
+    let mut bytes = vec![0; 8192];
+    fastrand::Rng::with_seed(seed).fill(&mut bytes);
+    bytes
+}
+
 /// Once the bytes run out, every choice is the first.
 pub struct Dice<'b>(Unstructured<'b>);
 

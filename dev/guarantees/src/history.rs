@@ -1,93 +1,92 @@
 //! The life of one object under the policy.
 
+use anyhow::{Context, Result};
 use serde_json::{Value, json};
-use service_annotations_policy::{Settings, validate};
 
-use crate::Dice;
-use crate::generate::Universe;
+use crate::api_server::refusals;
+use crate::dice::Dice;
+use crate::generate::{Syntax, Universe};
+use crate::object::{finalizers, is_gone};
+use crate::policy::Policy;
+use crate::step::{Step, Write};
 
-/// One request and its reply.
-#[derive(Debug)]
-pub struct Step {
-    /// Valid settings.
-    pub settings: Value,
-    /// The stored object, for an update.
-    pub stored: Option<Value>,
-    /// The submitted object.
-    pub submitted: Value,
-    /// The policy's reply.
-    pub reply: Value,
+const STEPS: usize = 6;
+
+/// Checks one guarantee on one history, and says how many cases it really tested.
+pub type Property = fn(&History, &mut Dice) -> Result<usize>;
+
+/// Requests for one object. The settings and the cluster may change between them.
+pub struct History {
+    pub(crate) universe: Universe,
+    /// In order. Each is an update of the last object that was stored, if there is one.
+    pub steps: Vec<Step>,
 }
-
-impl Step {
-    /// Asks the policy.
-    pub fn run(settings: &Value, submitted: &Value, stored: Option<&Value>) -> Self {
-        let mut step = Self {
-            settings: settings.clone(),
-            stored: stored.cloned(),
-            submitted: submitted.clone(),
-            reply: Value::Null,
-        };
-        step.reply = serde_json::from_slice(&validate(step.payload().to_string().as_bytes())).unwrap();
-        step
-    }
-
-    /// What the host sends.
-    pub fn payload(&self) -> Value {
-        let operation = if self.stored.is_some() { "UPDATE" } else { "CREATE" };
-        let request = json!({"operation": operation, "object": self.submitted, "oldObject": self.stored});
-        json!({"request": request, "settings": self.settings})
-    }
-
-    /// The object that is stored, unless the request is denied.
-    pub fn admitted(&self) -> Option<&Value> {
-        (self.reply["accepted"] == true).then(|| self.patched().unwrap_or(&self.submitted))
-    }
-
-    /// The changed object, if there is one.
-    pub fn patched(&self) -> Option<&Value> {
-        self.reply.get("mutated_object")
-    }
-}
-
-/// Requests for one object. The settings may change between them.
-#[derive(Debug)]
-pub struct History(pub Vec<Step>);
 
 impl History {
     /// Draws settings and requests, and runs them. The object may be older than the policy.
-    pub fn draw(dice: &mut Dice) -> Self {
-        let universe = Universe::new(dice);
+    pub fn draw(dice: &mut Dice, policy: &'static dyn Policy, syntax: Syntax) -> Self {
+        let universe = Universe::new(dice, syntax);
+        Self::of(dice, policy, universe, Universe::settings)
+    }
+
+    /// The same on a modelled cloud, where one `maxExposure` binds every Service throughout.
+    pub fn draw_under_a_ceiling(dice: &mut Dice, policy: &'static dyn Policy) -> Self {
+        let universe = Universe::of_a_cloud(dice);
+        let (level, providers) = (dice.pick(&["private", "private", "restricted"]), universe.providers(dice));
+        Self::of(dice, policy, universe, |universe, dice| {
+            universe.settings_with_a_ceiling(dice, level, &providers)
+        })
+    }
+
+    fn of(
+        dice: &mut Dice,
+        policy: &'static dyn Policy,
+        universe: Universe,
+        draw_settings: impl Fn(&Universe, &mut Dice) -> Value,
+    ) -> Self {
         let valid_settings = |dice: &mut Dice| {
-            let mut drawn = (0..10).map(|_| universe.settings(dice));
-            drawn
-                .find(|settings| Settings::from_json(&settings.to_string()).is_ok())
-                .unwrap_or_else(|| json!({}))
+            (0..10).map(|_| draw_settings(&universe, dice)).find(|it| policy.accepts(it)).unwrap_or(json!({}))
         };
         let mut settings = valid_settings(dice);
-        let mut stored = dice.one_in(2).then(|| universe.object(dice));
+        let mut cluster = universe.cluster(dice);
+        let mut stored = dice.one_in(2).then(|| universe.object(dice)).filter(|it| refusals(it).is_empty());
         let mut steps = Vec::new();
-        for _ in 0..6 {
+        for _ in 0..STEPS {
             if dice.one_in(5) {
                 settings = valid_settings(dice);
             }
-            let mut submitted = stored.clone().unwrap_or_else(|| universe.object(dice));
-            for _ in 0..dice.below(4) {
-                universe.edit(dice, &mut submitted);
+            if dice.one_in(5) {
+                cluster = universe.cluster(dice);
             }
-            let step = Step::run(&settings, &submitted, stored.as_ref());
-            let is_gone = step.admitted().is_some_and(|it| is_being_deleted(it) && finalizers(it).is_empty());
-            stored = step.admitted().cloned().or(stored).filter(|_| !is_gone);
+            if let Some(held) = stored.as_mut().filter(|it| !finalizers(it).is_empty() && dice.one_in(10)) {
+                held["metadata"]["deletionTimestamp"] = "2026-01-01T00:00:00Z".into();
+            }
+            let submitted = match &stored {
+                Some(stored) => universe.update(dice, stored),
+                None => universe.object(dice),
+            };
+            let write =
+                Write { policy, settings: settings.clone(), cluster: cluster.clone(), stored, submitted };
+            let step = write.run();
+            stored = step.stored_next().or(step.stored.as_ref()).filter(|it| !is_gone(it)).cloned();
             steps.push(step);
         }
-        Self(steps)
+        Self { universe, steps }
     }
-}
 
-pub fn is_being_deleted(object: &Value) -> bool {
-    object["metadata"]["deletionTimestamp"].is_string()
-}
+    /// The same requests under other settings.
+    pub fn under(self, settings: &Value) -> Self {
+        let steps = self.steps.iter().map(|step| step.but(|it| it.settings = settings.clone())).collect();
+        Self { steps, ..self }
+    }
 
-pub fn finalizers(object: &Value) -> &[Value] {
-    object["metadata"]["finalizers"].as_array().map_or(&[], Vec::as_slice)
+    /// A history of one write, which need not be a drawn one.
+    pub fn of_one(write: Write) -> Self {
+        Self { universe: Universe::new(&mut Dice::new(&[]), Syntax::Current), steps: vec![write.run()] }
+    }
+
+    /// Checks each step, and counts those which `check` says that it really tested.
+    pub(crate) fn count(&self, mut check: impl FnMut(&Step) -> Result<bool>) -> Result<usize> {
+        self.steps.iter().map(|step| check(step).map(usize::from).with_context(|| step.to_string())).sum()
+    }
 }

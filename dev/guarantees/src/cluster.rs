@@ -1,0 +1,35 @@
+//! What the policy can read, and the host that answers it.
+
+use serde_json::{Value, json};
+
+/// A cluster at one moment. The read of a part that is `None` fails.
+#[derive(Clone, Debug, Default)]
+pub struct Cluster {
+    /// The labels and annotations of the object's Namespace, as in its `metadata`.
+    pub namespace: Option<Value>,
+    /// The other Services.
+    pub services: Option<Vec<Value>>,
+}
+
+impl Cluster {
+    /// Answers a call as Kubewarden's host does. The stored object is among the Services.
+    pub(crate) fn answer(&self, operation: &str, query: &Value, stored: Option<&Value>) -> Option<Value> {
+        match (operation, query["kind"].as_str().unwrap()) {
+            ("get_resource", "Namespace") => {
+                let mut metadata = self.namespace.clone()?;
+                metadata["name"] = query["name"].clone();
+                Some(json!({"apiVersion": "v1", "kind": "Namespace", "metadata": metadata}))
+            }
+            ("list_resources_all", "Service") => {
+                let services =
+                    self.services.as_ref()?.iter().chain(stored.filter(|it| it["kind"] == "Service"));
+                let has_masks = !query["field_masks"].is_null();
+                let items: Vec<_> = services
+                    .map(|it| if has_masks { json!({"metadata": it["metadata"]}) } else { it.clone() })
+                    .collect();
+                Some(json!({"apiVersion": "v1", "kind": "ServiceList", "metadata": {}, "items": items}))
+            }
+            _ => panic!("nothing grants {operation} of {query}"),
+        }
+    }
+}

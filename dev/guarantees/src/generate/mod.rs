@@ -1,0 +1,80 @@
+//! Settings, objects and clusters over a few keys, so that rules, checks and edits often meet.
+
+mod cluster;
+mod object;
+mod roles;
+mod settings;
+mod themes;
+mod verbs;
+
+use crate::dice::Dice;
+pub use object::crowd;
+pub use themes::{Key, Theme};
+
+/// Which settings to draw.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Syntax {
+    /// Only what the first release reads.
+    Released,
+    /// Everything.
+    Current,
+}
+
+/// What one history is about.
+#[derive(Clone)]
+pub struct Universe {
+    pub syntax: Syntax,
+    /// The provider whose keys these mostly are, if there is one.
+    pub theme: &'static Theme,
+    pub annotations: Vec<Key>,
+    namespace: String,
+    /// Whether objects come close to the limit on annotations.
+    is_crowded: bool,
+}
+
+impl Universe {
+    pub fn new(dice: &mut Dice, syntax: Syntax) -> Self {
+        let theme = &themes::ALL[dice.below(themes::ALL.len())];
+        Self::about(dice, syntax, theme)
+    }
+
+    /// One about a cloud whose controllers are modelled.
+    pub fn of_a_cloud(dice: &mut Dice) -> Self {
+        let theme = dice.pick(&[&themes::AWS, &themes::AWS, &themes::GKE, &themes::AZURE]);
+        Self::about(dice, Syntax::Current, theme)
+    }
+
+    fn about(dice: &mut Dice, syntax: Syntax, theme: &'static Theme) -> Self {
+        let mut annotations = theme.draw_keys(dice);
+        for _ in 0..dice.below(3) {
+            annotations.push(match dice.below(3) {
+                0 => themes::ALL[dice.below(themes::ALL.len())].any_key(dice),
+                1 => themes::OWN.any_key(dice),
+                _ => themes::catalog_key(dice),
+            });
+        }
+        let namespace = if dice.one_in(8) { "s".repeat(60) } else { dice.pick(&["shop", "a"]).to_owned() };
+        Self { syntax, theme, annotations, namespace, is_crowded: dice.one_in(250) }
+    }
+
+    fn is_current(&self) -> bool {
+        self.syntax == Syntax::Current
+    }
+
+    /// Values that the key may have here.
+    pub fn values_of(&self, field: &str, name: &str) -> Vec<String> {
+        let keys = self.annotations.iter().filter(|key| field == "annotations" && key.name == name);
+        keys.flat_map(|key| &key.values).chain(&["a"]).map(|it| (*it).to_owned()).collect()
+    }
+
+    pub fn key(&self, dice: &mut Dice, field: &str) -> Key {
+        match field {
+            "labels" => themes::LABELS.any_key(dice),
+            _ => self.annotations[dice.below(self.annotations.len())].clone(),
+        }
+    }
+}
+
+fn field(dice: &mut Dice) -> &'static str {
+    dice.pick(&["annotations", "annotations", "annotations", "labels"])
+}

@@ -1,0 +1,44 @@
+//! Whether a value meets a constraint.
+
+use std::net::IpAddr;
+
+use ipnet::IpNet;
+use regex_lite::Regex;
+use serde_json::Value;
+
+use super::reading::Reading;
+use crate::object::{items, members};
+
+impl Reading<'_> {
+    /// A constraint that needs a missing variable is not met.
+    pub(super) fn meets(&self, constraint: &Value, value: &str) -> bool {
+        let split = || value.split(',').map(str::trim).collect::<Vec<_>>();
+        let parts = if constraint["each"] == true { split() } else { vec![value] };
+        let number = |part: &str| part.parse::<f64>().ok();
+        members(constraint).all(|(test, wanted)| {
+            let all = |passes: &dyn Fn(&str) -> bool| parts.iter().all(|part| passes(part));
+            let listed = || items(wanted).iter().map(|it| self.text(it)).collect::<Option<Vec<_>>>();
+            match test {
+                "each" => true,
+                "oneOf" => listed().is_some_and(|list| all(&|part| list.iter().any(|it| it == part))),
+                "regex" => self.expand(wanted.as_str().unwrap(), regex_lite::escape).is_some_and(|regex| {
+                    let whole = Regex::new(&format!("^(?:{regex})$")).unwrap();
+                    all(&|part| whole.is_match(part))
+                }),
+                "min" => all(&|part| number(part).is_some_and(|it| Some(it) >= wanted.as_f64())),
+                "max" => all(&|part| number(part).is_some_and(|it| Some(it) <= wanted.as_f64())),
+                "integer" => all(&|part| part.parse::<i64>().is_ok()),
+                "json" => serde_json::from_str::<Value>(value).is_ok(),
+                "within" => listed().is_some_and(|list| split().iter().all(|item| is_within(item, &list))),
+                _ => panic!("the oracle does not know {test}"),
+            }
+        })
+    }
+}
+
+fn is_within(item: &str, ranges: &[String]) -> bool {
+    let item = item.parse::<IpNet>().ok().or_else(|| item.parse::<IpAddr>().ok().map(IpNet::from));
+    item.is_some_and(|item| {
+        ranges.iter().filter_map(|it| it.parse::<IpNet>().ok()).any(|it| it.contains(&item))
+    })
+}

@@ -1,0 +1,227 @@
+//! What the verbs find in an object.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::net::IpAddr;
+
+use serde_json::Value;
+use service_annotations_catalog as catalog;
+
+use super::patterns::{Verb, is_spared, matches, other_spelling, reaches};
+use super::reading::Reading;
+use crate::object::{FIELDS, entries, members, role, texts};
+
+/// Something that a rule denies or repairs.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Offence {
+    pub rule: String,
+    pub verb: &'static str,
+    pub field: &'static str,
+    pub key: String,
+    pub value: Option<String>,
+}
+
+impl Offence {
+    /// What makes two of them the same finding: the rule, the key in either spelling, and the value.
+    pub fn identity(&self) -> (&str, &str, &str, Option<&str>) {
+        let key = other_spelling(self.field, &self.key).map_or(&*self.key, |other| other.min(&self.key));
+        // Several rules share in these two.
+        let source = if ["allow", "pairs"].contains(&self.verb) { self.verb } else { &self.rule };
+        (source, self.field, key, self.value.as_deref())
+    }
+}
+
+/// One of the two maps, as the verbs after `rename` see it.
+struct Map<'m> {
+    reading: Reading<'m>,
+    rules: &'m [&'m Value],
+    field: &'static str,
+    entries: BTreeMap<String, &'m str>,
+    found: BTreeSet<Offence>,
+}
+
+impl Reading<'_> {
+    /// All of them, but for `immutable` and `maxExposure`.
+    pub fn offences(&self) -> BTreeSet<Offence> {
+        let rules = self.enforced_rules();
+        let mut found: BTreeSet<_> = rules.iter().flat_map(|rule| self.in_the_spec(rule)).collect();
+        for field in FIELDS {
+            let entries =
+                entries(self.object, field).into_iter().map(|(key, it)| (key.to_owned(), it)).collect();
+            let mut map = Map { reading: *self, rules: &rules, field, entries, found: BTreeSet::new() };
+            map.rename();
+            map.write();
+            rules.iter().for_each(|rule| map.judge(rule));
+            found.append(&mut map.found);
+        }
+        found
+    }
+
+    fn in_the_spec(&self, rule: &Value) -> Vec<Offence> {
+        let verbs = &rule["spec"];
+        let values = |field: &str| -> Vec<&str> {
+            let value = &self.object["spec"][field];
+            let default = (field == "type").then_some("ClusterIP");
+            texts(value).chain(value.as_str().or(default)).filter(|it| !it.is_empty()).collect()
+        };
+        let offence = |verb, key: &str, value: Option<&str>| Offence {
+            rule: rule["name"].as_str().unwrap().to_owned(),
+            verb,
+            field: "spec",
+            key: key.to_owned(),
+            value: value.map(str::to_owned),
+        };
+        let mut found = Vec::new();
+        if role(self.object).is_some() {
+            for field in texts(&verbs["deny"]) {
+                found.extend(values(field).into_iter().map(|it| offence("deny", field, Some(it))));
+            }
+            for field in texts(&verbs["require"]).filter(|field| values(field).is_empty()) {
+                found.push(offence("require", field, None));
+            }
+            for (field, constraint) in members(&verbs["values"]) {
+                let bad = values(field).into_iter().filter(|it| !self.meets(constraint, it));
+                found.extend(bad.map(|it| offence("values", field, Some(it))));
+            }
+        }
+        found
+    }
+}
+
+impl<'m> Map<'m> {
+    fn spellings<'k>(&self, key: &'k str) -> impl Iterator<Item = &'k str> + use<'k> {
+        [key].into_iter().chain(other_spelling(self.field, key))
+    }
+
+    /// The value under this spelling, or else under the other.
+    fn value(&self, key: &str) -> Option<&'m str> {
+        self.spellings(key).find_map(|key| self.entries.get(key).copied())
+    }
+
+    fn add(&mut self, rule: &Value, verb: &'static str, key: &str, value: Option<&str>) {
+        let rule = rule["name"].as_str().unwrap().to_owned();
+        self.found.insert(Offence {
+            rule,
+            verb,
+            field: self.field,
+            key: key.into(),
+            value: value.map(Into::into),
+        });
+    }
+
+    fn rename(&mut self) {
+        for (key, value) in self.entries.clone() {
+            for rule in self.rules {
+                for (from, to) in members(&rule[self.field]["rename"]) {
+                    if reaches(from, Verb::Editing, self.field, &key) {
+                        let rest = key.strip_prefix(from.trim_end_matches('*')).unwrap();
+                        self.entries.remove(&key);
+                        self.entries.entry(to.as_str().unwrap().replace('*', rest)).or_insert(value);
+                        self.add(rule, "rename", &key, Some(value));
+                    }
+                }
+            }
+        }
+    }
+
+    /// The last rule that sets, defaults or strips the key, and which of those it does.
+    fn decision(&self, key: &str) -> Option<(&'m Value, &'static str)> {
+        self.rules.iter().rev().find_map(|rule| {
+            let verbs = &rule[self.field];
+            let strips = texts(&verbs["strip"]).any(|it| reaches(it, Verb::Editing, self.field, key));
+            let writes = ["set", "default"].into_iter().find(|verb| verbs[verb][key].is_string());
+            Some((*rule, writes.or(strips.then_some("strip"))?))
+        })
+    }
+
+    fn write(&mut self) {
+        let field = self.field;
+        let named = self.rules.iter().flat_map(|rule| {
+            ["set", "default", "pairs"].into_iter().flat_map(move |verb| members(&rule[field][verb]))
+        });
+        let keys: BTreeSet<_> =
+            named.map(|(key, _)| key.to_owned()).chain(self.entries.keys().cloned()).collect();
+        for key in &keys {
+            let own = self.entries.get(key).copied();
+            let editors: Vec<_> = self.rules.iter().filter(|it| !it[field]["pairs"][key].is_null()).collect();
+            if let Some(last) = editors.last() {
+                let edits: Vec<_> = editors.iter().map(|rule| &rule[field]["pairs"][key]).collect();
+                if !self.reading.has_wanted_pairs(&edits, own) {
+                    self.add(last, "pairs", key, own);
+                }
+                continue;
+            }
+            match self.decision(key) {
+                Some((rule, "strip")) if own.is_some() => self.add(rule, "strip", key, own),
+                Some((rule, "default")) if self.value(key).is_none() => self.add(rule, "default", key, None),
+                Some((rule, "set")) => {
+                    let wanted = self.reading.text(&rule[field]["set"][key]);
+                    if own.is_none() || own != wanted.as_deref() {
+                        self.add(rule, "set", key, own);
+                    }
+                    let other = other_spelling(field, key).filter(|other| self.decision(other).is_none());
+                    if let Some(value) = other.and_then(|it| self.entries.get(it).copied())
+                        && Some(value) != wanted.as_deref()
+                    {
+                        self.add(rule, "set", key, Some(value));
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn judge(&mut self, rule: &Value) {
+        let (field, verbs) = (self.field, &rule[self.field]);
+        for key in texts(&verbs["require"]) {
+            if self.value(key).is_none() {
+                self.add(rule, "require", key, None);
+            }
+        }
+        for (key, value) in self.entries.clone() {
+            if texts(&verbs["deny"]).any(|it| reaches(it, Verb::Judging, field, &key)) {
+                self.add(rule, "deny", &key, Some(value));
+            }
+            let binds = |pattern| self.spellings(&key).any(|it| reaches(pattern, Verb::Judging, field, it));
+            if members(&verbs["values"]).any(|(pattern, it)| binds(pattern) && !self.reading.meets(it, value))
+            {
+                self.add(rule, "values", &key, Some(value));
+            }
+            let is_in_scope = verbs["scope"].is_null() || texts(&verbs["scope"]).any(|it| matches(it, &key));
+            if !verbs["allow"].is_null() && is_in_scope && !self.is_listed(&key) {
+                self.add(rule, "allow", &key, Some(value));
+            }
+        }
+        let keys: Vec<_> = texts(&verbs["unique"]).flat_map(|key| self.spellings(key)).collect();
+        let rivals =
+            self.reading.rivals.iter().flat_map(|it| keys.iter().map(|key| &it["metadata"][field][key]));
+        let taken: BTreeSet<_> = rivals.filter_map(Value::as_str).flat_map(held_items).collect();
+        let held: Vec<_> =
+            keys.iter().filter_map(|key| self.entries.get(*key)).flat_map(|it| held_items(it)).collect();
+        for item in held.iter().filter(|item| taken.contains(*item)) {
+            self.add(rule, "unique", "", Some(item));
+        }
+    }
+
+    fn is_listed(&self, key: &str) -> bool {
+        let lists = |rule: &&Value| {
+            let verbs = &rule[self.field];
+            let wants = ["set", "default", "pairs"].iter().any(|verb| !verbs[verb][key].is_null())
+                || texts(&verbs["require"]).any(|it| it == key);
+            // Which of these the repair would add is for the exposure property to judge.
+            let may_be_a_repair =
+                rule["maxExposure"] == "private" && catalog::find(key).is_some_and(|it| it.private);
+            texts(&verbs["allow"]).any(|it| matches(it, key)) || wants || may_be_a_repair
+        };
+        (is_spared(self.field, key) && !self.reading.authors_ids.contains(&key))
+            || self.rules.iter().any(lists)
+    }
+}
+
+/// A value's items as `unique` compares them.
+fn held_items(value: &str) -> Vec<String> {
+    let items =
+        value.split(',').map(|item| item.trim().trim_end_matches('.')).filter(|item| !item.is_empty());
+    items
+        .map(|item| item.parse::<IpAddr>().map_or_else(|_| item.to_lowercase(), |it| it.to_string()))
+        .collect()
+}

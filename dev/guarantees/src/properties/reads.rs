@@ -1,0 +1,75 @@
+use anyhow::{Result, ensure};
+use serde_json::Value;
+
+use crate::library::judged;
+use crate::object::{FIELDS, members};
+use crate::settings::rules;
+use crate::{Dice, History, Write};
+
+/// Each kind is read at most once, and only by settings that speak of it. The list query never varies.
+/// The reply is what the library says when it is told everything beforehand.
+pub fn reads_only_what_it_needs(history: &History, dice: &mut Dice) -> Result<usize> {
+    let mut lists =
+        history.steps.iter().flat_map(|step| &step.reads).filter(|query| query["kind"] == "Service");
+    if let Some(first) = lists.next() {
+        ensure!(lists.all(|query| query == first), "each distinct list is a permanent watch in the host");
+    }
+    history.count(|step| {
+        let needs =
+            [("Namespace", needs_the_namespace(&step.settings)), ("Service", needs_services(&step.settings))];
+        for (kind, is_needed) in needs {
+            let reads = step.reads.iter().filter(|query| query["kind"] == kind).count();
+            ensure!(reads <= usize::from(is_needed), "{reads} reads of {kind}");
+        }
+        if step.had_a_failed_read() || needs.iter().all(|(_, is_needed)| !is_needed) {
+            return Ok(false);
+        }
+        let said = |write: &Write| {
+            judged(write, |verdict| {
+                let patched = verdict.patched_json().map(|it| serde_json::from_str::<Value>(&it).unwrap());
+                let reports: Vec<_> =
+                    verdict.reports().iter().map(|it| (it.outcome(), it.to_string())).collect();
+                (verdict.admitted(), patched, reports)
+            })
+        };
+        let (mut told_all, mut told_what_it_read) = (Write::clone(step), Write::clone(step));
+        told_all.cluster = history.universe.completed(dice, &step.cluster);
+        let has_read = |kind: &str| step.reads.iter().any(|query| query["kind"] == kind);
+        told_what_it_read.cluster.namespace.take_if(|_| !has_read("Namespace"));
+        told_what_it_read.cluster.services.take_if(|_| !has_read("Service"));
+
+        let informed = said(&told_all);
+        ensure!(
+            (informed.0, informed.1.as_ref()) == (step.admitted().is_some(), step.patched()),
+            "told all, it says {informed:?}"
+        );
+        ensure!(said(&told_what_it_read) == informed, "a read that it left out gives {informed:?}");
+        Ok(true)
+    })
+}
+
+/// After a failed read the request is denied with the cure, or else passes with a warning. That what
+/// passes is right, whatever the answer would have been, is part of *no way round*.
+pub fn failed_reads_are_safe(history: &History, _: &mut Dice) -> Result<usize> {
+    history.count(|step| {
+        if !step.had_a_failed_read() {
+            return Ok(false);
+        }
+        ensure!(step.reply.to_string().contains("contextAwareResources"), "it does not name the cure");
+        let unwarned =
+            step.but(|it| it.settings["rules"].as_array_mut().unwrap().retain(|it| it["action"] != "warn"));
+        ensure!(step.patched().is_none() || !unwarned.had_a_failed_read(), "it patches in the dark");
+        Ok(true)
+    })
+}
+
+fn needs_the_namespace(settings: &Value) -> bool {
+    let text = settings.to_string();
+    members(&settings["roles"]).any(|(_, role)| !role["namespaceSelector"].is_null())
+        || text.contains("$(namespace.labels.")
+        || text.contains("$(namespace.annotations.")
+}
+
+fn needs_services(settings: &Value) -> bool {
+    rules(settings).any(|rule| FIELDS.iter().any(|field| !rule[field]["unique"].is_null()))
+}
