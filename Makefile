@@ -4,8 +4,6 @@ CARGO ?= cargo
 TARGET_DIR := $(abspath $(or $(CARGO_TARGET_DIR),target))
 BUILT := $(TARGET_DIR)/wasm32-wasip1/wasm/service_annotations_policy
 WASM_FLAGS := -C target-feature=+simd128 -C link-arg=-zstack-size=262144 -C link-arg=--compress-relocations
-# Between opt-level 2, which is a tenth larger, and "s", which runs a tenth more instructions.
-WASM_FLAGS += $(addprefix -Cllvm-args=-,inline-threshold=90 inlinehint-threshold=150 unroll-threshold=0)
 # Paths of the build machine would otherwise end up in the module, and make it irreproducible.
 WASM_FLAGS += --remap-path-prefix=$(or $(CARGO_HOME),$(HOME)/.cargo)=/cargo
 

@@ -53,6 +53,16 @@ pub fn any_item<'a, T: Deserialize<'a>>(
     }
 }
 
+/// What `keep` makes of each item of an array. An array of the wrong form has none.
+pub fn items<'a, T: Deserialize<'a>, K>(raw: Option<&'a RawValue>, keep: impl Fn(T) -> Option<K>) -> Vec<K> {
+    let mut kept = Vec::new();
+    let read = any_item(raw, &mut |item| {
+        kept.extend(keep(item));
+        false
+    });
+    read.map(|_| kept).unwrap_or_default()
+}
+
 /// The members of a JSON object, in their order.
 #[derive(Clone, Debug)]
 pub struct Members<'a, T>(pub Vec<(Text<'a>, T)>);

@@ -19,31 +19,33 @@
 //!
 //! The engine does no I/O. [`validate`] and [`validate_settings`] wrap it in Kubewarden's JSON.
 
-mod engine;
-mod entries;
+mod budget;
+mod checks;
+mod context;
+mod draft;
 #[allow(dead_code, unused_imports)]
 mod exposure;
-#[cfg(target_os = "wasi")]
-mod guest;
+mod fallible;
+mod finding;
 mod json;
+mod judge;
+mod keys;
+mod kubewarden;
 mod message;
-mod meter;
 mod object;
-mod pattern;
-mod request;
+mod report;
+mod roles;
+mod rules;
 mod settings;
-mod sort;
+mod shown;
 mod text;
+mod updates;
 mod verdict;
-mod wire;
 
-pub use engine::judge;
-pub use entries::Field;
-pub use object::{Object, Unreadable};
-pub use request::Request;
+pub use judge::judge;
+pub use keys::Field;
+pub use kubewarden::{validate, validate_settings};
+pub use object::{Object, Request, Unreadable};
+pub use report::{Location, Outcome, Report};
 pub use settings::{Settings, SettingsError, SettingsErrors, Step};
-pub use verdict::{Change, Outcome, Report, Verdict};
-pub use wire::{validate, validate_settings};
-
-/// The prefix of the annotations in which the policy keeps its own notes.
-const OWN_PREFIX: &str = "service-annotations-policy/";
+pub use verdict::{Change, Verdict};

@@ -1,5 +1,6 @@
 //! A string that borrows from the payload unless it had to be unescaped or built.
 
+use std::borrow::Borrow;
 use std::cmp::Ordering;
 use std::fmt;
 use std::ops::Deref;
@@ -7,10 +8,6 @@ use std::rc::Rc;
 
 use serde::de::{Deserialize, Deserializer, Error, Visitor};
 use serde::{Serialize, Serializer};
-use service_annotations_catalog::glob;
-
-/// Stands for the object's namespace in values and constraints.
-pub const NAMESPACE: &str = "$(namespace)";
 
 /// Unlike a `Cow`, it is always cheap to clone, however many findings name a long value.
 #[derive(Clone, Debug)]
@@ -23,14 +20,6 @@ impl Text<'_> {
     pub fn owned(text: &str) -> Self {
         Self::Shared(text.into())
     }
-
-    pub fn in_namespace(&self, namespace: &str) -> Self {
-        if self.names_namespace() { Self::owned(&self.replace(NAMESPACE, namespace)) } else { self.clone() }
-    }
-
-    pub fn names_namespace(&self) -> bool {
-        self.contains('$') && self.contains(NAMESPACE)
-    }
 }
 
 impl Deref for Text<'_> {
@@ -42,6 +31,12 @@ impl Deref for Text<'_> {
             Self::Borrowed(text) => text,
             Self::Shared(text) => text,
         }
+    }
+}
+
+impl Borrow<str> for Text<'_> {
+    fn borrow(&self) -> &str {
+        self
     }
 }
 
@@ -59,7 +54,7 @@ impl<'a> From<&'a str> for Text<'a> {
 
 impl PartialEq for Text<'_> {
     fn eq(&self, other: &Self) -> bool {
-        glob::equal(self, other)
+        **self == **other
     }
 }
 
@@ -73,7 +68,7 @@ impl PartialOrd for Text<'_> {
 
 impl Ord for Text<'_> {
     fn cmp(&self, other: &Self) -> Ordering {
-        glob::compare(self, other)
+        str::cmp(self, other)
     }
 }
 

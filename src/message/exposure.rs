@@ -4,8 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use service_annotations_catalog::Provider;
 
-use super::shown::Shown;
 use crate::exposure::{Cause, Cure, Exposed, Finding, Kept, Level, Reason, Worsening};
+use crate::shown::Shown;
 
 impl Display for Level {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {

@@ -7,8 +7,9 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::value::RawValue;
 
-use crate::entries::{Entries, Field, Metadata};
+use super::entries::{Entries, Metadata};
 use crate::json::{Members, push_member};
+use crate::keys::Field;
 use crate::text::Text;
 
 #[derive(Debug, Default)]

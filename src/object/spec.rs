@@ -1,13 +1,12 @@
 //! A core Service's spec. Most fields stay unread until a role or a check asks for them.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use service_annotations_catalog::{ServiceRole, SpecField};
 
-use super::paid_for;
-use crate::entries::Entries;
-use crate::json::{any_item, parse};
-use crate::meter::Meter;
+use crate::json::{any_item, items, parse};
 use crate::text::Text;
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -28,6 +27,9 @@ pub struct Spec<'a> {
     session_affinity: Option<Text<'a>>,
     traffic_distribution: Option<Text<'a>>,
     ip_families: Option<&'a RawValue>,
+    pub ip_family_policy: Option<Text<'a>>,
+    #[serde(rename = "externalIPs")]
+    external_ips: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -65,20 +67,33 @@ impl<'a> Spec<'a> {
         self.load_balancer_class.as_deref().unwrap_or_default()
     }
 
-    pub fn selector(&self, meter: &Meter) -> Entries<'a> {
-        let selector = self.selector.filter(|raw| meter.pay(raw.get().len(), 300));
-        parse(selector).map(Entries::new).unwrap_or_default()
+    pub fn selector(&self) -> BTreeMap<Text<'a>, Option<Text<'a>>> {
+        parse(self.selector).unwrap_or_default()
     }
 
-    pub fn has_port(&self, test: &dyn Fn(&Port) -> bool, meter: &Meter) -> bool {
-        any_item(paid_for(self.ports, meter), &mut |port| test(&port)).unwrap_or(false)
+    pub fn ports(&self) -> Vec<Port<'a>> {
+        items(self.ports, Some)
+    }
+
+    pub fn has_external_ip(&self, test: &dyn Fn(&str) -> bool) -> bool {
+        any_item(self.external_ips, &mut |address: Text| test(&address)).unwrap_or(false)
+    }
+
+    /// The bytes that reading a list of it may go over.
+    pub fn list_bytes(&self) -> usize {
+        let lists = [self.ports, self.load_balancer_source_ranges, self.ip_families, self.external_ips];
+        lists.into_iter().flatten().map(|raw| raw.get().len()).sum()
+    }
+
+    pub fn selector_bytes(&self) -> usize {
+        self.selector.map_or(0, |raw| raw.get().len())
     }
 
     /// Whether the field has a value, or an item, that passes the test.
-    pub fn has(&self, field: SpecField, test: &dyn Fn(&str) -> bool, meter: &Meter) -> bool {
+    pub fn has(&self, field: SpecField, test: &dyn Fn(&str) -> bool) -> bool {
         let one =
             |value: &Option<Text>| value.as_deref().is_some_and(|value| !value.is_empty() && test(value));
-        let any = |list| any_item(paid_for(list, meter), &mut |item: Text| test(&item)).unwrap_or(false);
+        let any = |list| any_item(list, &mut |item: Text| test(&item)).unwrap_or(false);
         match field {
             SpecField::LoadBalancerClass => one(&self.load_balancer_class),
             SpecField::LoadBalancerIP => one(&self.load_balancer_ip),
@@ -88,7 +103,7 @@ impl<'a> Spec<'a> {
             SpecField::LoadBalancerSourceRanges => any(self.load_balancer_source_ranges),
             SpecField::IpFamily => any(self.ip_families),
             SpecField::Protocol => {
-                self.has_port(&|port| test(port.protocol.as_deref().unwrap_or("TCP")), meter)
+                self.ports().iter().any(|port| test(port.protocol.as_deref().unwrap_or("TCP")))
             }
         }
     }

@@ -1,17 +1,16 @@
 //! Constraints on values.
 
-use std::cell::RefCell;
 use std::net::IpAddr;
-use std::rc::Rc;
 
 use ipnet::IpNet;
-use regex_lite::{Regex, RegexBuilder};
 
-use super::declare::record;
-use super::read::{At, Setting};
-use crate::message::Shown;
-use crate::meter::Meter;
-use crate::text::{NAMESPACE, Text};
+use super::read::{Path, Setting, record};
+use super::regex::Regexes;
+use super::variables::{Variables, has_variable};
+use crate::budget::{Budget, TooCostly, Work};
+use crate::fallible::FallibleSearch;
+use crate::shown::Shown;
+use crate::text::Text;
 
 record! {
     pub struct Constraint<'a> {
@@ -26,19 +25,19 @@ record! {
         /// Test every trimmed comma-separated item instead of the whole value.
         "each" => each: bool,
         /// Every comma-separated item is an address or range inside one of these CIDRs.
-        "within" => within: Option<Vec<Cidr>>,
+        "within" => within: Option<Vec<Range>>,
     }
 }
 
 #[derive(Debug, Default)]
-pub struct Cidr(pub IpNet);
+pub struct Range(pub IpNet);
 
-impl<'a> Setting<'a> for Cidr {
+impl<'a> Setting<'a> for Range {
     fn expected(&self) -> &'static str {
         "a CIDR such as 10.0.0.0/8"
     }
 
-    fn take_text(&mut self, text: Text<'a>, at: &At) -> bool {
+    fn take_text(&mut self, text: Text<'a>, at: &Path) -> bool {
         match text.parse() {
             Ok(range) => self.0 = range,
             Err(_) => at.report(format_args!("must be {}, not {}", self.expected(), Shown::quoted(&text))),
@@ -61,46 +60,83 @@ impl Constraint<'_> {
     pub fn breach<'v>(
         &self,
         value: &'v str,
-        namespace: &str,
+        variables: Variables,
         regexes: &Regexes,
-        meter: &Meter,
-    ) -> Option<(Breach, &'v str)> {
-        let first_failing = |each: bool, breach, passes: &dyn Fn(&str) -> bool| {
-            let fails = |item: &&str| !(meter.pay(item.len() + 10, 20) && passes(item));
-            let item =
-                if each { value.split(',').map(str::trim).find(fails) } else { Some(value).filter(fails) };
-            item.map(|item| (breach, item))
-        };
-        let one_of = || {
-            let choices = self.one_of.as_ref()?;
-            let is = |choice: &Text, item: &str| {
-                meter.pay(choice.len() + 10, 10) && *choice.in_namespace(namespace) == *item
+        budget: &Budget,
+    ) -> Result<Option<(Breach, &'v str)>, TooCostly> {
+        for part in [Breach::OneOf, Breach::Regex, Breach::Range, Breach::Within] {
+            let failing = match part {
+                Breach::OneOf => self.failing_one_of(value, variables, budget)?,
+                Breach::Regex => self.failing_regex(value, variables, regexes, budget)?,
+                Breach::Range => self.failing_range(value, budget)?,
+                Breach::Within => self.failing_within(value, budget)?,
             };
-            first_failing(self.each, Breach::OneOf, &|item| choices.iter().any(|choice| is(choice, item)))
-        };
-        let regex = || {
-            let regex = regexes.get(self.regex.as_ref()?, namespace, meter);
-            first_failing(self.each, Breach::Regex, &|item| {
-                regex.as_ref().is_some_and(|it| it.matches(item, meter))
-            })
-        };
-        let range = || {
-            let spans = |n: f64| self.min.is_none_or(|min| n >= min) && self.max.is_none_or(|max| n <= max);
-            self.min.or(self.max)?;
-            first_failing(self.each, Breach::Range, &|item| decimal(item).is_some_and(spans))
-        };
-        let within = || {
-            let ranges = self.within.as_ref()?;
-            first_failing(true, Breach::Within, &|item| {
-                meter.pay(ranges.len() + 20, 150) && is_within(item, ranges)
-            })
-        };
-        one_of().or_else(regex).or_else(range).or_else(within)
+            if let Some(item) = failing {
+                return Ok(Some((part, item)));
+            }
+        }
+        Ok(None)
     }
 
-    pub fn names_namespace(&self) -> bool {
-        self.one_of.iter().flatten().chain(&self.regex).any(Text::names_namespace)
+    fn failing_one_of<'v>(&self, value: &'v str, variables: Variables, budget: &Budget) -> Failing<'v> {
+        let Some(choices) = &self.one_of else { return Ok(None) };
+        budget.pay(Work::Scanning(choices.iter().map(|choice| choice.len() + 10).sum()))?;
+        let choices: Vec<_> = choices.iter().map(|choice| variables.expand(choice)).collect();
+        first_failing(value, self.each, budget, &|item| {
+            budget.pay(Work::Scanning(choices.len() * 4))?;
+            Ok(choices.iter().any(|choice| **choice == *item))
+        })
     }
+
+    fn failing_regex<'v>(
+        &self,
+        value: &'v str,
+        variables: Variables,
+        regexes: &Regexes,
+        budget: &Budget,
+    ) -> Failing<'v> {
+        let Some(source) = &self.regex else { return Ok(None) };
+        let regex = regexes.get(&variables.expand_in_regex(source), budget)?;
+        first_failing(value, self.each, budget, &|item| {
+            regex.as_ref().map_or(Ok(false), |regex| regex.matches(item, budget))
+        })
+    }
+
+    fn failing_range<'v>(&self, value: &'v str, budget: &Budget) -> Failing<'v> {
+        if self.min.or(self.max).is_none() {
+            return Ok(None);
+        }
+        let spans = |n: f64| self.min.is_none_or(|min| n >= min) && self.max.is_none_or(|max| n <= max);
+        first_failing(value, self.each, budget, &|item| Ok(decimal(item).is_some_and(spans)))
+    }
+
+    fn failing_within<'v>(&self, value: &'v str, budget: &Budget) -> Failing<'v> {
+        let Some(ranges) = &self.within else { return Ok(None) };
+        first_failing(value, true, budget, &|item| {
+            budget.pay(Work::Scanning(150 + ranges.len() * 10))?;
+            Ok(is_within(item, ranges))
+        })
+    }
+
+    pub fn has_variable(&self) -> bool {
+        self.one_of.iter().flatten().chain(&self.regex).any(|text| has_variable(text))
+    }
+}
+
+/// The first item that fails, if one does.
+type Failing<'v> = Result<Option<&'v str>, TooCostly>;
+
+fn first_failing<'v>(
+    value: &'v str,
+    each: bool,
+    budget: &Budget,
+    passes: &dyn Fn(&str) -> Result<bool, TooCostly>,
+) -> Failing<'v> {
+    let fails = |item: &&str| {
+        budget.pay(Work::Scanning(20 + item.len()))?;
+        Ok(!passes(item)?)
+    };
+    if each { value.split(',').map(str::trim).try_first(fails) } else { [value].into_iter().try_first(fails) }
 }
 
 /// Rust would also read `1e3`, `inf` and `NaN`, which few controllers do.
@@ -109,7 +145,7 @@ fn decimal(text: &str) -> Option<f64> {
 }
 
 /// An item is an address, a CIDR, or `first-last`.
-fn is_within(item: &str, ranges: &[Cidr]) -> bool {
+fn is_within(item: &str, ranges: &[Range]) -> bool {
     let address = |text: &str| text.trim().parse::<IpAddr>().ok();
     let ends = match item.split_once('-') {
         Some((first, last)) => address(first).zip(address(last)).filter(|(first, last)| first <= last),
@@ -117,53 +153,6 @@ fn is_within(item: &str, ranges: &[Cidr]) -> bool {
         None => address(item).map(|address| (address, address)),
     };
     ends.is_some_and(|(first, last)| {
-        ranges.iter().any(|Cidr(range)| range.contains(&first) && range.contains(&last))
+        ranges.iter().any(|Range(range)| range.contains(&first) && range.contains(&last))
     })
-}
-
-/// A match takes time in proportion to the compiled size, which the library does not reveal.
-/// The first of these limits that a regex fits stands in for it.
-const SIZE_LIMITS: [usize; 5] = [512, 2 << 10, 8 << 10, 32 << 10, 128 << 10];
-const KEPT_REGEXES: usize = 4;
-
-pub struct Compiled {
-    regex: Regex,
-    size: usize,
-}
-
-impl Compiled {
-    pub fn new(source: &Text, namespace: &str, meter: &Meter) -> Result<Self, regex_lite::Error> {
-        let escaped =
-            source.names_namespace().then(|| source.replace(NAMESPACE, &regex_lite::escape(namespace)));
-        let anchored = [r"\A(?:", escaped.as_deref().unwrap_or(source), r")\z"].concat();
-        let [.., largest] = SIZE_LIMITS;
-        let compile = |size| {
-            meter.pay(1, anchored.len() * 600 + size * 30);
-            RegexBuilder::new(&anchored).size_limit(size).build().map(|regex| Self { regex, size })
-        };
-        let mut smaller = SIZE_LIMITS.into_iter().filter(|size| *size < largest);
-        smaller.find_map(|size| compile(size).ok()).map_or_else(|| compile(largest), Ok)
-    }
-
-    fn matches(&self, text: &str, meter: &Meter) -> bool {
-        meter.pay(text.len() + 2, self.size * 5) && self.regex.is_match(text)
-    }
-}
-
-/// The regexes that one request has needed most recently. None is compiled until a value meets it.
-#[derive(Default)]
-pub struct Regexes(RefCell<Vec<(Box<str>, Rc<Compiled>)>>);
-
-impl Regexes {
-    fn get(&self, source: &Text, namespace: &str, meter: &Meter) -> Option<Rc<Compiled>> {
-        let mut kept = self.0.borrow_mut();
-        if let Some((_, compiled)) = kept.iter().find(|(other, _)| **other == **source) {
-            return Some(compiled.clone());
-        }
-        let affordable = meter.pay(source.len(), namespace.len());
-        let compiled = Rc::new(affordable.then(|| Compiled::new(source, namespace, meter))?.ok()?);
-        kept.truncate(KEPT_REGEXES - 1);
-        kept.insert(0, (Box::from(&**source), compiled.clone()));
-        Some(compiled)
-    }
 }

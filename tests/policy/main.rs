@@ -4,6 +4,7 @@
 mod checks;
 mod controllers;
 mod docs;
+mod layout;
 mod limits;
 mod requests;
 mod roles;

@@ -66,9 +66,9 @@ rules:
     labels: {default: {Example.com/a: x, b: x y}}",
         expect![[r#"
             roles.r.ports[0]: must be a whole number from 1 to 65535
+            roles.r.podSelector.matchExpressions[1]: needs an operator: In, NotIn, Exists or DoesNotExist
             roles.r.kinds[0]: "apps/v1/Deployment" matches no kind: write Kind for the core group, else group/Kind, without a version
             roles.r.podSelector.matchExpressions[0]: needs values
-            roles.r.podSelector.matchExpressions[1]: needs an operator: In, NotIn, Exists or DoesNotExist
             rules[0].annotations.strip[0]: "^a.*$" matches no valid key: a pattern is a key in which only '*' is special
             rules[0].annotations.require[0]: "a*" is not a valid key: this verb takes exact keys, not patterns
             rules[0].annotations.set["a b"]: "a b" is not a valid key: its name must be at most 63 letters, digits, '-', '_' or '.', with a letter or digit at each end
@@ -91,7 +91,7 @@ fn bad_constraints_are_refused() {
             rules[0].annotations.values.a.regex: is not a usable regex: found open group without closing ')'
             rules[0].annotations.values.b.regex: is not a usable regex: found closing ')' without matching '('
             rules[0].annotations.values.c.regex: is not a usable regex: it is longer than 1 KiB
-            rules[0].annotations.values.d.regex: is not a usable regex: compiled regex exceeded size limit
+            rules[0].annotations.values.d.regex: is not a usable regex: it has more than 10000 states once its repeats are expanded
             rules[0].annotations.values.f: has a min above its max
             rules[0].annotations.values.g: constrains nothing; add oneOf, regex, min, max or within"#]],
     );

@@ -1,0 +1,26 @@
+//! One check's look at one state of an object.
+
+use service_annotations_catalog::{Key, Providers};
+
+use crate::finding::{CheckProblem, Finding, Origin, Problem};
+use crate::keys::Field;
+use crate::object::Entry;
+use crate::rules::Scene;
+
+#[derive(Clone, Copy)]
+pub struct Inspection<'s, 'a> {
+    pub scene: Scene<'s, 'a>,
+    pub origin: Origin<'a>,
+    pub listed: Providers,
+}
+
+impl<'s, 'a> Inspection<'s, 'a> {
+    /// The annotations that the catalog knows.
+    pub fn known(self) -> impl Iterator<Item = (Entry<'s, 'a>, &'static Key)> {
+        self.scene.metadata.annotations.iter().filter_map(|annotation| Some((annotation, annotation.known?)))
+    }
+
+    pub fn finding(self, annotation: &Entry<'_, 'a>, problem: CheckProblem) -> Finding<'a> {
+        Finding::at_entry(self.origin, Field::Annotations, annotation, Problem::Check(problem))
+    }
+}

@@ -1,0 +1,43 @@
+//! What the catalog finds: one file for each built-in check.
+
+mod conflict;
+mod create_only;
+mod deprecated;
+mod inspection;
+mod invalid;
+mod misplaced;
+mod unknown;
+
+use crate::budget::Work;
+use crate::context::{Pass, Result};
+use crate::finding::Findings;
+use crate::rules::Scene;
+use crate::settings::Check;
+use inspection::Inspection;
+
+/// What is wrong with one state of an object.
+pub fn find<'a>(scene: Scene<'_, 'a>, pass: Pass, found: &mut Findings<'_, 'a>) -> Result<()> {
+    for check in [Check::Misplaced, Check::Invalid, Check::Unknown, Check::Conflict, Check::Deprecated] {
+        run(check, scene, pass, found)?;
+    }
+    Ok(())
+}
+
+/// What is wrong with the step from the stored object to this state.
+pub fn find_in_update<'a>(scene: Scene<'_, 'a>, pass: Pass, found: &mut Findings<'_, 'a>) -> Result<()> {
+    run(Check::CreateOnly, scene, pass, found)
+}
+
+fn run<'a>(check: Check, scene: Scene<'_, 'a>, pass: Pass, found: &mut Findings<'_, 'a>) -> Result<()> {
+    let Some(origin) = scene.origin_of(check, pass) else { return Ok(()) };
+    scene.cx.budget.pay(Work::Scanning(40 * scene.metadata.slots()))?;
+    let inspection = Inspection { scene, origin, listed: scene.cx.settings.providers };
+    match check {
+        Check::Misplaced => misplaced::find(inspection, found),
+        Check::Invalid => invalid::find(inspection, found),
+        Check::Unknown => unknown::find(inspection, found),
+        Check::Conflict => conflict::find(inspection, found),
+        Check::CreateOnly => create_only::find(inspection, found),
+        Check::Deprecated => deprecated::find(inspection, found),
+    }
+}

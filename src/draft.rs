@@ -1,0 +1,66 @@
+//! An object on its way to being admitted.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use crate::budget::{Budget, Work};
+use crate::context::Result;
+use crate::finding::{Disposition, Edit, Finding, HeldBack, Ruling};
+use crate::keys::Field;
+use crate::object::Metadata;
+use crate::text::Text;
+
+#[derive(Clone)]
+pub struct Draft<'a> {
+    pub metadata: Cow<'a, Metadata<'a>>,
+    /// The last repair of each key.
+    pub repairs: BTreeMap<(Field, Text<'a>), Ruling<'a>>,
+    /// The findings that the repairs left.
+    pub unrepaired: Vec<Ruling<'a>>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn of(submitted: &'a Metadata<'a>) -> Self {
+        Self { metadata: Cow::Borrowed(submitted), repairs: BTreeMap::new(), unrepaired: Vec::new() }
+    }
+
+    pub fn is_admitted(&self) -> bool {
+        self.unrepaired.iter().all(|ruling| ruling.disposition != Disposition::Denies)
+    }
+
+    pub fn deny(&mut self, finding: Finding<'a>, held_back: Option<HeldBack<'a>>) {
+        self.unrepaired.push(Ruling { finding, disposition: Disposition::Denies, held_back });
+    }
+
+    /// Makes the edits of a finding's fix, and says whether they changed anything.
+    pub fn repair(
+        &mut self,
+        finding: &Finding<'a>,
+        held_back: Option<&HeldBack<'a>>,
+        budget: &Budget,
+    ) -> Result<bool> {
+        let mut changed = false;
+        for Edit { field, key, value } in finding.edits() {
+            if self.metadata[*field].get(key) != value.as_ref() {
+                budget.pay(Work::Visits(4))?;
+                self.metadata.to_mut()[*field].write(key, value.clone(), budget)?;
+                let of_key = Finding::at_key(finding.origin, *field, key, None, finding.problem.clone());
+                let (finding, held_back) = (of_key.fixed_by(value.clone()), held_back.cloned());
+                let repair = Ruling { finding, disposition: Disposition::Repaired, held_back };
+                self.repairs.insert((*field, key.clone()), repair);
+                changed = true;
+            }
+        }
+        Ok(changed)
+    }
+
+    /// The repairs of the keys that in the end differ from those submitted.
+    pub fn take_repairs(&mut self, submitted: &Metadata<'a>) -> Vec<Ruling<'a>> {
+        let lasting =
+            std::mem::take(&mut self.repairs).into_iter().filter_map(|((field, key), mut repair)| {
+                repair.finding.value = submitted[field].get(&key).cloned();
+                (repair.finding.value.as_ref() != self.metadata[field].get(&key)).then_some(repair)
+            });
+        lasting.collect()
+    }
+}

@@ -1,0 +1,24 @@
+//! What the built-in checks find.
+
+use service_annotations_catalog::{Conflict, Effect, Entry, Key, Provider};
+
+use crate::keys::EditKind;
+
+#[derive(Clone, Debug)]
+pub enum CheckProblem {
+    Misplaced { entry: &'static Entry },
+    Invalid { entry: &'static Entry },
+    NotOwnersKey { owner: &'static Provider },
+    NearMiss { likely: &'static Key },
+    AnnotationAsLabel { entry: &'static Entry },
+    Conflict { conflict: &'static Conflict },
+    CreateOnly { entry: &'static Entry, edit: EditKind, effect: Effect },
+    Deprecated { successor: &'static str },
+}
+
+impl CheckProblem {
+    /// Tells apart the problems that one check can find with one key.
+    pub fn detail(&self) -> &'static str {
+        if let Self::Conflict { conflict } = self { conflict.says } else { "" }
+    }
+}

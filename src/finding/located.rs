@@ -1,0 +1,109 @@
+//! A problem, with who found it, where it is, and its fix.
+
+use super::problem::Problem;
+use crate::keys::Field;
+use crate::object::Entry;
+use crate::roles::Applied;
+use crate::settings::{Action, Check, Rule};
+use crate::text::Text;
+
+#[derive(Clone, Debug)]
+pub struct Finding<'a> {
+    pub origin: Origin<'a>,
+    pub location: Place<'a>,
+    /// What is there.
+    pub value: Option<Text<'a>>,
+    pub problem: Problem<'a>,
+    pub fix: Option<Fix<'a>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Origin<'a> {
+    Rule(Applied<'a>),
+    Check(Check, Action),
+    /// The `trackAs` record.
+    Record,
+    Policy,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Place<'a> {
+    Object,
+    Key(Field, Text<'a>),
+}
+
+/// Edits that stand or fall together.
+#[derive(Clone, Debug)]
+pub struct Fix<'a> {
+    pub edits: Vec<Edit<'a>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Edit<'a> {
+    pub field: Field,
+    pub key: Text<'a>,
+    /// None removes the key.
+    pub value: Option<Text<'a>>,
+}
+
+impl<'a> Finding<'a> {
+    pub fn at_key(
+        origin: Origin<'a>,
+        field: Field,
+        key: &Text<'a>,
+        value: Option<&Text<'a>>,
+        problem: Problem<'a>,
+    ) -> Self {
+        Self { origin, location: Place::Key(field, key.clone()), value: value.cloned(), problem, fix: None }
+    }
+
+    pub fn at_entry(origin: Origin<'a>, field: Field, entry: &Entry<'_, 'a>, problem: Problem<'a>) -> Self {
+        Self::at_key(origin, field, entry.key, Some(entry.value), problem)
+    }
+
+    pub fn of_object(origin: Origin<'a>, problem: Problem<'a>) -> Self {
+        Self { origin, location: Place::Object, value: None, problem, fix: None }
+    }
+
+    /// With the fix of giving its own key this value, or none.
+    pub fn fixed_by(self, value: Option<Text<'a>>) -> Self {
+        let edit = self.key().map(|(field, key)| Edit { field, key: key.clone(), value });
+        Self { fix: edit.map(|edit| Fix { edits: vec![edit] }), ..self }
+    }
+
+    pub fn key(&self) -> Option<(Field, &Text<'a>)> {
+        if let Place::Key(field, key) = &self.location { Some((*field, key)) } else { None }
+    }
+
+    pub fn edits(&self) -> &[Edit<'a>] {
+        self.fix.as_ref().map_or(&[], |fix| &fix.edits)
+    }
+
+    /// Where it comes among the others: by rule and check, and those about the update last.
+    pub fn order(&self) -> (bool, usize, &Place<'a>, (u8, &'static str)) {
+        (self.problem.is_about_the_update(), self.origin.rank(), &self.location, self.problem.kind())
+    }
+}
+
+impl<'a> Origin<'a> {
+    pub fn action(self) -> Action {
+        match self {
+            Self::Rule(by) => by.rule.action,
+            Self::Check(_, action) => action,
+            Self::Record | Self::Policy => Action::Deny,
+        }
+    }
+
+    pub fn rule(self) -> Option<&'a Rule<'a>> {
+        if let Self::Rule(by) = self { Some(by.rule) } else { None }
+    }
+
+    /// Rules in their order, and then checks.
+    pub fn rank(self) -> usize {
+        match self {
+            Self::Rule(by) => by.rule.index,
+            Self::Check(check, _) => usize::MAX / 2 + check as usize,
+            Self::Record | Self::Policy => usize::MAX,
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! What can be wrong with an object, and what came of it. These are data; `message` words them.
+
+mod check_problem;
+mod collect;
+mod located;
+mod problem;
+mod ruling;
+
+pub use check_problem::CheckProblem;
+pub use collect::Findings;
+pub use located::{Edit, Finding, Fix, Origin, Place};
+pub use problem::Problem;
+pub use ruling::{Disposition, HeldBack, Lock, Ruling};

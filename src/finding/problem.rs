@@ -1,0 +1,80 @@
+//! What can be wrong.
+
+use super::check_problem::CheckProblem;
+use crate::context::{Halt, Pass};
+use crate::keys::EditKind;
+use crate::settings::{Breach, Constraint};
+use crate::text::Text;
+
+#[derive(Clone, Debug)]
+pub enum Problem<'a> {
+    NotAsSet {
+        wanted: Text<'a>,
+    },
+    LacksDefault {
+        wanted: Text<'a>,
+    },
+    Stripped,
+    Unlisted,
+    Denied,
+    Missing,
+    BadValue {
+        constraint: &'a Constraint<'a>,
+        breach: Breach,
+        item: Text<'a>,
+    },
+    Immutable {
+        edit: EditKind,
+    },
+    Check(CheckProblem),
+    /// A key that the policy may not edit is not as stored.
+    NotAsStored,
+    /// A key that the policy added is not as the rules now say.
+    Outdated,
+    /// The marker is not up to date.
+    Marker,
+    /// The marker names a key that is absent.
+    StillStripped,
+    Unjudged {
+        halt: Halt,
+        pass: Pass,
+    },
+}
+
+impl Problem<'_> {
+    /// Whether only the key's removal, by the policy or by its author, mends it.
+    pub fn wants_removal(&self) -> bool {
+        matches!(
+            self,
+            Self::Stripped | Self::Unlisted | Self::Denied | Self::Check(CheckProblem::Misplaced { .. })
+        )
+    }
+
+    /// Whether the key's other spelling would not have it.
+    pub fn is_about_spelling(&self) -> bool {
+        matches!(
+            self,
+            Self::Stripped | Self::Unlisted | Self::Denied | Self::Check(CheckProblem::Deprecated { .. })
+        )
+    }
+
+    /// Whether it lies in the step from the stored object, rather than in either.
+    pub fn is_about_the_update(&self) -> bool {
+        matches!(self, Self::Immutable { .. } | Self::Check(CheckProblem::CreateOnly { .. }))
+    }
+
+    /// Orders, and tells apart, the problems that one rule or check can find in one place.
+    pub fn kind(&self) -> (u8, &'static str) {
+        match self {
+            Self::NotAsSet { .. } => (0, ""),
+            Self::LacksDefault { .. } => (1, ""),
+            Self::Stripped => (2, ""),
+            Self::Unlisted => (3, ""),
+            Self::Denied => (4, ""),
+            Self::Missing => (5, ""),
+            Self::BadValue { .. } => (6, ""),
+            Self::Check(problem) => (7, problem.detail()),
+            _ => (u8::MAX, ""),
+        }
+    }
+}

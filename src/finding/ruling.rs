@@ -1,0 +1,41 @@
+//! What came of a finding, and why.
+
+use service_annotations_catalog::{Effect, Entry};
+
+use super::located::Finding;
+use crate::settings::Rule;
+
+#[derive(Clone, Debug)]
+pub struct Ruling<'a> {
+    pub finding: Finding<'a>,
+    pub disposition: Disposition,
+    pub held_back: Option<HeldBack<'a>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Disposition {
+    Repaired,
+    Denies,
+    Warns,
+    WouldRepair,
+    WouldDeny,
+}
+
+/// Why a finding was not dealt with as its action says.
+#[derive(Clone, Debug)]
+pub enum HeldBack<'a> {
+    /// The stored object has it too.
+    Old,
+    Locked(Lock<'a>),
+    /// The cleanup needs the key, and the request has itself edited such a key.
+    CleanupKeysEdited,
+    WouldExpose,
+}
+
+/// Why the policy may not itself edit a key.
+#[derive(Clone, Copy, Debug)]
+pub enum Lock<'a> {
+    Immutable { rule: &'a Rule<'a> },
+    CreateOnly { entry: &'static Entry, effect: Effect },
+    Cleanup,
+}

@@ -1,0 +1,93 @@
+//! Repairs an object until nothing more changes, and rules on the findings that are left.
+
+use crate::context::{Pass, Result};
+use crate::draft::Draft;
+use crate::finding::{Finding, Findings, HeldBack, Problem, Ruling};
+use crate::rules::Scene;
+use crate::settings::Action;
+use crate::updates::{Restraints, put_back};
+use crate::{checks, rules};
+
+/// One repair can call for another, as when stripping one spelling leaves the other to be defaulted.
+/// Such chains are short. A finding that outlasted these rounds would be a denial.
+const MAX_ROUNDS: usize = 8;
+
+pub fn settle<'a>(
+    scene: Scene<'_, 'a>,
+    restraints: &Restraints<'a>,
+    mut draft: Draft<'a>,
+) -> Result<Draft<'a>> {
+    let mut found = find(scene.with(&draft.metadata), Pass::Enforcing)?;
+    for _ in 0..MAX_ROUNDS {
+        if !repair(scene, restraints, &found, &mut draft)? {
+            break;
+        }
+        found = find(scene.with(&draft.metadata), Pass::Enforcing)?;
+    }
+    draft.unrepaired = rule_on(scene.with(&draft.metadata), restraints, Pass::Enforcing, found)?;
+    Ok(draft)
+}
+
+/// What the rules and checks that only warn have to say.
+pub fn warnings<'a>(scene: Scene<'_, 'a>, restraints: &Restraints<'a>) -> Result<Vec<Ruling<'a>>> {
+    rule_on(scene, restraints, Pass::Warning, find(scene, Pass::Warning)?)
+}
+
+fn find<'a>(scene: Scene<'_, 'a>, pass: Pass) -> Result<Vec<Finding<'a>>> {
+    let mut found = Findings::new(scene.cx);
+    rules::find(scene, pass, &mut found)?;
+    checks::find(scene, pass, &mut found)?;
+    Ok(found.finish())
+}
+
+fn rule_on<'a>(
+    scene: Scene<'_, 'a>,
+    restraints: &Restraints<'a>,
+    pass: Pass,
+    found: Vec<Finding<'a>>,
+) -> Result<Vec<Ruling<'a>>> {
+    let mut in_update = Findings::new(scene.cx);
+    rules::find_in_update(scene, pass, &mut in_update)?;
+    checks::find_in_update(scene, pass, &mut in_update)?;
+    found.into_iter().chain(in_update.finish()).map(|finding| restraints.rule_on(scene, finding)).collect()
+}
+
+/// Makes one round of repairs, and says whether that changed anything.
+fn repair<'a>(
+    scene: Scene<'_, 'a>,
+    restraints: &Restraints<'a>,
+    found: &[Finding<'a>],
+    draft: &mut Draft<'a>,
+) -> Result<bool> {
+    let mut due = Vec::new();
+    for finding in found.iter().filter(|it| it.origin.action() == Action::Mutate && it.fix.is_some()) {
+        if restraints.tolerance(scene.with(&draft.metadata), finding)?.is_none() {
+            due.push(finding);
+        }
+    }
+    // Defaults go last, and the last rule's first, since either spelling of a key meets one.
+    let (defaults, others): (Vec<_>, Vec<_>) =
+        due.into_iter().partition(|it| matches!(it.problem, Problem::LacksDefault { .. }));
+    let mut changed = false;
+    for finding in others.into_iter().chain(defaults.into_iter().rev()) {
+        if is_stale(finding, draft) {
+            continue;
+        }
+        changed |= match restraints.obstacle(scene.with(&draft.metadata), finding)? {
+            None => draft.repair(finding, None, scene.cx.budget)?,
+            Some(lock @ HeldBack::Locked(_)) => {
+                draft.repair(&put_back(scene, finding), Some(&lock), scene.cx.budget)?
+            }
+            Some(_) => false,
+        };
+    }
+    Ok(changed)
+}
+
+/// Whether an earlier repair of this round has changed what was found.
+fn is_stale(finding: &Finding, draft: &Draft) -> bool {
+    finding.key().is_some_and(|(field, key)| match finding.problem {
+        Problem::LacksDefault { .. } => draft.metadata.effective(field, key).is_some(),
+        _ => draft.metadata[field].get(key) != finding.value.as_ref(),
+    })
+}

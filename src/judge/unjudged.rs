@@ -1,0 +1,50 @@
+//! Requests that pass without being judged, and those that cannot be.
+
+use crate::budget::Budget;
+use crate::context::{Context, Halt, Pass, Result};
+use crate::fallible::FallibleSearch;
+use crate::finding::{Disposition, Finding, Origin, Problem, Ruling};
+use crate::json::items;
+use crate::keys::any_matches;
+use crate::object::{Finalizers, Request};
+use crate::roles::Roles;
+use crate::text::Text;
+
+pub fn is_exempt(Context { settings, request, budget, .. }: Context) -> Result<bool> {
+    let (exempt, user) = (&settings.exempt, &request.user);
+    let groups: Vec<Text> = items(user.groups.filter(|_| !exempt.groups.is_empty()), Some);
+    Ok(user.username.iter().try_any(|name| any_matches(&exempt.users, name, budget))?
+        || any_matches(&exempt.namespaces, &request.namespace, budget)?
+        || groups.iter().try_any(|group| any_matches(&exempt.groups, group, budget))?)
+}
+
+/// The object goes with its last finalizer, so nothing else in that write matters. While another
+/// remains, a controller may still act on what the write changes.
+pub fn ends_a_deletion(request: &Request) -> bool {
+    request.object.finalizers == Finalizers::None
+        && request
+            .stored
+            .as_ref()
+            .is_some_and(|stored| stored.is_being_deleted && stored.finalizers != Finalizers::None)
+}
+
+/// An object that cannot be judged is denied, but one that is stored already must not get stuck.
+pub fn ruling<'a>(cx: Context<'_, 'a>, halt: Halt, pass: Pass) -> Ruling<'a> {
+    let passes =
+        pass == Pass::Warning || changes_nothing(Context { budget: &Budget::reserve(), ..cx }) == Ok(true);
+    Ruling {
+        finding: Finding::of_object(Origin::Policy, Problem::Unjudged { halt, pass }),
+        disposition: if passes { Disposition::Warns } else { Disposition::Denies },
+        held_back: None,
+    }
+}
+
+/// Whether an update leaves every annotation, label and role as stored.
+fn changes_nothing(cx: Context) -> Result<bool> {
+    let (request, submitted) = (cx.request, &cx.request.object);
+    let Some(stored) = &request.stored else { return Ok(false) };
+    let roles = |object, built_in| Roles::new(cx, object, built_in).names(cx);
+    Ok(!stored.metadata().differs_from(submitted.metadata())
+        && (stored.has_details_of(submitted)
+            || roles(stored, request.stored_role())? == roles(submitted, request.role())?))
+}

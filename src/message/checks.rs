@@ -1,0 +1,64 @@
+//! What the built-in checks find, in words.
+
+use std::fmt::{self, Display, Formatter};
+
+use service_annotations_catalog::{Entry, Key, Providers, likely_key};
+
+use super::words::{past, write_choices};
+use crate::finding::CheckProblem;
+use crate::report::Report;
+use crate::shown::Shown;
+
+/// `key` is the finding's key, as in "annotation example.com/a".
+pub fn write_problem(
+    out: &mut Formatter,
+    report: &Report,
+    key: &dyn Display,
+    problem: &CheckProblem,
+) -> fmt::Result {
+    let value = Shown::quoted(report.ruling.finding.value.as_deref().unwrap_or_default());
+    match *problem {
+        CheckProblem::Misplaced { entry } => {
+            write!(
+                out,
+                "{key} is meant for {}, where {} reads it; remove it here",
+                home(entry),
+                entry.provider().title
+            )
+        }
+        CheckProblem::Invalid { entry } => {
+            write!(out, "{key} is {value}, so {} would {}", entry.provider().title, entry.otherwise)?;
+            entry.value.iter().try_for_each(|expected| write!(out, "; use {expected}"))
+        }
+        CheckProblem::NotOwnersKey { owner } => match likely_key(report.key(), report.providers) {
+            Some(likely) => write_near_miss(out, key, likely, report.providers),
+            None => write!(out, "{key} is not one that {} reads; correct or remove it", owner.title),
+        },
+        CheckProblem::NearMiss { likely } => write_near_miss(out, key, likely, report.providers),
+        CheckProblem::AnnotationAsLabel { entry } => {
+            write!(out, "{key} is read by {} only as an annotation; move it there", entry.provider().title)
+        }
+        CheckProblem::Conflict { conflict } => write!(out, "{key}: {}", conflict.says),
+        CheckProblem::CreateOnly { entry, edit, effect } => write!(
+            out,
+            "{key} is {} on a live load balancer, so {} would {effect}; undo that, or recreate the Service",
+            past(edit),
+            entry.provider().title
+        ),
+        CheckProblem::Deprecated { successor } => write!(out, "{key} is deprecated; use {successor}"),
+    }
+}
+
+fn write_near_miss(out: &mut Formatter, key: &dyn Display, likely: &Key, listed: Providers) -> fmt::Result {
+    let reader = likely.entries_of(listed).next().map_or("its controller", |entry| entry.provider().title);
+    write!(out, "{key} is not one that {reader} reads; did you mean {}?", likely.name)
+}
+
+/// Where a key is meant to be.
+pub fn home(entry: &Entry) -> impl Display {
+    fmt::from_fn(|out| match entry.belongs.filter(|_| entry.roles.is_empty()) {
+        Some(place) => out.write_str(place),
+        None => write_choices(out, entry.roles.iter().map(|role| role.name()))
+            .and_then(|()| out.write_str(" Services")),
+    })
+}

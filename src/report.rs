@@ -1,0 +1,110 @@
+//! A finding and what came of it, as the library's users see it.
+
+use std::fmt;
+
+use service_annotations_catalog::Providers;
+
+use crate::finding::{Disposition, HeldBack, Lock, Origin, Place, Ruling};
+use crate::keys::Field;
+use crate::settings::Variables;
+use crate::shown::Shown;
+
+/// One finding and what came of it. It displays as one line.
+#[derive(Debug)]
+pub struct Report<'a> {
+    pub(crate) ruling: Ruling<'a>,
+    /// The built-in role, or else the kind.
+    pub(crate) subject: &'a str,
+    pub(crate) variables: Variables<'a>,
+    pub(crate) providers: Providers,
+}
+
+/// What came of a finding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// The policy changed the object.
+    Repaired,
+    /// The request is denied.
+    Denied,
+    /// It is only a warning.
+    Warned,
+}
+
+/// Where in an object a finding is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Location<'r> {
+    /// At the annotation with this key.
+    Annotation(&'r str),
+    /// At the label with this key.
+    Label(&'r str),
+    /// At this field of a Service's spec.
+    Spec(&'r str),
+    /// It is about the whole object.
+    Object,
+}
+
+impl Report<'_> {
+    /// What came of it.
+    pub fn outcome(&self) -> Outcome {
+        match self.ruling.disposition {
+            Disposition::Repaired => Outcome::Repaired,
+            Disposition::Denies => Outcome::Denied,
+            Disposition::Warns | Disposition::WouldRepair | Disposition::WouldDeny => Outcome::Warned,
+        }
+    }
+
+    /// Where it is.
+    pub fn location(&self) -> Location<'_> {
+        match &self.ruling.finding.location {
+            Place::Key(Field::Annotations, key) => Location::Annotation(key),
+            Place::Key(Field::Labels, key) => Location::Label(key),
+            Place::Object => Location::Object,
+        }
+    }
+
+    /// Whether it is about a label, or else an annotation or no key at all.
+    pub fn field(&self) -> Field {
+        self.ruling.finding.key().map_or(Field::Annotations, |(field, _)| field)
+    }
+
+    /// The key, or nothing if it is not about an annotation or a label.
+    pub fn key(&self) -> &str {
+        self.ruling.finding.key().map_or("", |(_, key)| key)
+    }
+
+    /// The name of the rule that found it.
+    pub fn rule(&self) -> Option<&str> {
+        self.ruling.finding.origin.rule().map(|rule| &*rule.name)
+    }
+
+    /// The name of the built-in check that found it.
+    pub fn check(&self) -> Option<&'static str> {
+        if let Origin::Check(check, _) = self.ruling.finding.origin { Some(check.name()) } else { None }
+    }
+
+    /// Who found it: `rule NAME`, `check NAME`, `trackAs` or `policy`.
+    pub fn source(&self) -> impl fmt::Display {
+        fmt::from_fn(|out| match self.ruling.finding.origin {
+            Origin::Rule(by) => write!(out, "rule {}", Shown::name(&by.rule.name)),
+            Origin::Check(check, _) => write!(out, "check {}", check.name()),
+            Origin::Record => out.write_str("trackAs"),
+            Origin::Policy => out.write_str("policy"),
+        })
+    }
+
+    /// Whether the policy knows a repair, whether or not it made it.
+    pub fn has_fix(&self) -> bool {
+        self.ruling.finding.fix.is_some()
+    }
+
+    /// Whether it is only a warning because the stored object has it too.
+    pub fn is_old(&self) -> bool {
+        self.ruling.disposition == Disposition::Warns && self.ruling.held_back.is_some()
+    }
+
+    /// Whether the live load balancer cannot take the edit that would mend it.
+    pub fn needs_recreation(&self) -> bool {
+        matches!(self.ruling.held_back, Some(HeldBack::Locked(Lock::CreateOnly { .. })))
+    }
+}

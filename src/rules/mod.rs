@@ -1,0 +1,44 @@
+//! What the rules find, and their fixes: one file for each verb.
+
+mod allow;
+mod default;
+mod deny;
+pub mod immutable;
+mod precedence;
+mod require;
+mod scene;
+mod set;
+mod strip;
+mod values;
+mod view;
+
+pub use precedence::{Decision, Verb};
+pub use scene::{RuleSet, Scene};
+pub use view::View;
+
+use crate::context::{Pass, Result};
+use crate::finding::Findings;
+use crate::keys::Field;
+use scene::Search;
+
+/// What is wrong with one state of an object.
+pub fn find<'a>(scene: Scene<'_, 'a>, pass: Pass, found: &mut Findings<'_, 'a>) -> Result<()> {
+    let rules = scene.rules_of(pass)?;
+    for field in Field::ALL {
+        let search = Search { scene, rules, field, entries: &scene.metadata[field] };
+        if search.verbs().next().is_some() {
+            search.pay()?;
+            for verb in
+                [set::find, default::find, strip::find, allow::find, deny::find, require::find, values::find]
+            {
+                verb(&search, found)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// What is wrong with the step from the stored object to this state.
+pub fn find_in_update<'a>(scene: Scene<'_, 'a>, pass: Pass, found: &mut Findings<'_, 'a>) -> Result<()> {
+    immutable::find(scene, pass, found)
+}

@@ -1,0 +1,182 @@
+//! What a verb or a check looks at: one state of an object, and the rules that apply to it.
+
+use std::cell::OnceCell;
+
+use service_annotations_catalog::ServiceRole;
+
+use super::precedence::{Decision, Precedence};
+use crate::budget::Work;
+use crate::context::{Context, Pass, Result};
+use crate::fallible::{FallibleSearch, get_or_try_init};
+use crate::finding::{Finding, Origin, Problem};
+use crate::keys::{ByField, Field, spellings};
+use crate::object::{Entries, Entry, Metadata};
+use crate::roles::{Applied, Roles};
+use crate::settings::{Action, Check, Verbs};
+use crate::text::Text;
+
+/// The rules that apply to an object. No repair changes its roles, so they hold for all of its states.
+pub struct RuleSet<'a> {
+    pub roles: Roles<'a>,
+    pub enforced: Vec<Applied<'a>>,
+    // Worked out on first use.
+    warning: OnceCell<Vec<Applied<'a>>>,
+    precedence: ByField<OnceCell<Precedence<'a>>>,
+    of_stored: OnceCell<Box<RuleSet<'a>>>,
+    /// Of each pass, the rules whose `immutable` binds this update.
+    pub(super) binding: [OnceCell<Vec<Applied<'a>>>; 2],
+}
+
+impl<'a> RuleSet<'a> {
+    pub fn new(cx: Context<'_, 'a>, roles: Roles<'a>) -> Result<Self> {
+        Ok(Self {
+            enforced: roles.rules(cx, Pass::Enforcing)?,
+            roles,
+            warning: OnceCell::new(),
+            precedence: ByField::default(),
+            of_stored: OnceCell::new(),
+            binding: Default::default(),
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Scene<'s, 'a> {
+    pub cx: Context<'s, 'a>,
+    pub rules: &'s RuleSet<'a>,
+    pub metadata: &'s Metadata<'a>,
+}
+
+impl<'s, 'a> Scene<'s, 'a> {
+    /// The object as it was read.
+    pub fn new(cx: Context<'s, 'a>, rules: &'s RuleSet<'a>) -> Self {
+        Self { cx, rules, metadata: rules.roles.object.metadata() }
+    }
+
+    /// Another state of the same object.
+    pub fn with(self, metadata: &'s Metadata<'a>) -> Self {
+        Self { metadata, ..self }
+    }
+
+    /// The stored object, under its own rules.
+    pub fn stored(self) -> Result<Option<Self>> {
+        let Context { request, .. } = self.cx;
+        let Some(stored) = &request.stored else { return Ok(None) };
+        let rules = get_or_try_init(&self.rules.of_stored, || {
+            RuleSet::new(self.cx, Roles::new(self.cx, stored, request.stored_role())).map(Box::new)
+        })?;
+        Ok(Some(Self::new(self.cx, rules)))
+    }
+
+    pub fn is_stored(self) -> bool {
+        !std::ptr::eq(self.rules.roles.object, &self.cx.request.object)
+    }
+
+    pub fn role(self) -> Option<ServiceRole> {
+        self.rules.roles.built_in
+    }
+
+    pub fn is_load_balancer(self) -> bool {
+        self.role() == Some(ServiceRole::LoadBalancer)
+    }
+
+    pub fn kind(self) -> &'a str {
+        &self.rules.roles.object.kind
+    }
+
+    pub fn rules_of(self, pass: Pass) -> Result<&'s [Applied<'a>]> {
+        Ok(match pass {
+            Pass::Enforcing => &self.rules.enforced,
+            Pass::Warning => get_or_try_init(&self.rules.warning, || self.rules.roles.rules(self.cx, pass))?,
+        })
+    }
+
+    pub fn enforced(self, field: Field) -> impl Iterator<Item = (Applied<'a>, &'a Verbs<'a>)> {
+        verbs_of(&self.rules.enforced, field)
+    }
+
+    /// None if the check is ignored, skipped or of the other pass.
+    pub fn origin_of(self, check: Check, pass: Pass) -> Option<Origin<'a>> {
+        let action = self.cx.settings.checks.action(check)?;
+        let is_skipped = || self.rules.enforced.iter().any(|by| by.rule.skip_checks.contains(&check));
+        ((action == Action::Warn) == (pass == Pass::Warning) && !is_skipped())
+            .then_some(Origin::Check(check, action))
+    }
+
+    fn precedence(self, field: Field) -> &'s Precedence<'a> {
+        self.rules.precedence[field].get_or_init(|| Precedence::new(&self.rules.enforced, field))
+    }
+
+    /// The last enforced rule to set or default the key, whether or not a later one strips it.
+    pub fn last_write(self, field: Field, key: &str) -> Option<Decision<'a>> {
+        self.precedence(field).last_write(key)
+    }
+
+    /// The last enforced rule to set, default or strip the key.
+    pub fn decision(self, field: Field, key: &str) -> Result<Option<Decision<'a>>> {
+        Ok(self.precedence(field).decision_from(0, key, self.cx.budget)?)
+    }
+
+    /// Whether an enforced rule sets, defaults or requires the key, under either spelling.
+    pub fn is_wanted(self, field: Field, key: &str) -> Result<bool> {
+        let both = spellings::both(field, key);
+        Ok(self
+            .enforced(field)
+            .try_any(|(_, verbs)| both.clone().try_any(|key| verbs.wants(key, self.cx.budget)))?)
+    }
+}
+
+fn verbs_of<'a>(
+    rules: &[Applied<'a>],
+    field: Field,
+) -> impl DoubleEndedIterator<Item = (Applied<'a>, &'a Verbs<'a>)> {
+    rules.iter().filter_map(move |by| Some((*by, by.rule.verbs(field)?)))
+}
+
+/// A look at the annotations or the labels, for the rules of one pass.
+pub struct Search<'s, 'a> {
+    pub scene: Scene<'s, 'a>,
+    pub rules: &'s [Applied<'a>],
+    pub field: Field,
+    pub entries: &'s Entries<'a>,
+}
+
+impl<'a> Search<'_, 'a> {
+    pub fn verbs(&self) -> impl DoubleEndedIterator<Item = (Applied<'a>, &'a Verbs<'a>)> {
+        verbs_of(self.rules, self.field)
+    }
+
+    /// Pays for going once over the object's keys, the rules, and the keys and values that they name.
+    pub fn pay(&self) -> Result<()> {
+        let named: usize = self.verbs().map(|(_, verbs)| 1 + 3 * verbs.wanted().count()).sum();
+        let bytes = self.verbs().flat_map(|(_, verbs)| verbs.written()).map(|(_, value)| value.len()).sum();
+        self.scene.cx.budget.pay(Work::Visits(self.entries.slots() + named))?;
+        Ok(self.scene.cx.budget.pay(Work::Scanning(bytes))?)
+    }
+
+    pub fn finding(&self, by: Applied<'a>, key: &Text<'a>, problem: Problem<'a>) -> Finding<'a> {
+        Finding::at_key(Origin::Rule(by), self.field, key, self.entries.get(key), problem)
+    }
+
+    pub fn finding_at(&self, by: Applied<'a>, entry: &Entry<'_, 'a>, problem: Problem<'a>) -> Finding<'a> {
+        Finding::at_entry(Origin::Rule(by), self.field, entry, problem)
+    }
+
+    /// Under either spelling.
+    pub fn is_absent(&self, key: &str) -> bool {
+        self.entries.get(key).is_none() && self.scene.metadata.effective(self.field, key).is_none()
+    }
+
+    /// Whether a later enforced rule decides the key.
+    pub fn is_overruled(&self, by: Applied, key: &str) -> Result<bool> {
+        let precedence = self.scene.precedence(self.field);
+        Ok(precedence.decision_from(by.rule.index + 1, key, self.scene.cx.budget)?.is_some())
+    }
+
+    /// A `warn` rule repairs nothing, but its other verbs should still speak of the repaired object.
+    pub fn would_be_mended(&self, by: Applied, verbs: &Verbs, entry: &Entry) -> Result<bool> {
+        Ok(!by.rule.is_enforced()
+            && (verbs.set.get(entry.key).is_some()
+                || verbs.strips(entry.key, entry.known, self.scene.cx.budget)?))
+    }
+}

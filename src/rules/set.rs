@@ -1,0 +1,32 @@
+//! `set`: the key has this value, and so has its other spelling if that is present. The fix writes it.
+
+use super::precedence::Verb;
+use super::scene::Search;
+use crate::context::Result;
+use crate::finding::{Findings, Problem};
+use crate::keys::spellings;
+use crate::text::Text;
+
+pub fn find<'a>(search: &Search<'_, 'a>, found: &mut Findings<'_, 'a>) -> Result<()> {
+    let Search { scene, field, entries, .. } = *search;
+    for (by, verbs) in search.verbs() {
+        for (key, value) in verbs.set.iter() {
+            let mut other = spellings::other(field, key);
+            match other.map(|other| scene.decision(field, other)).transpose()?.flatten() {
+                Some(last) if matches!(last.verb, Verb::Set(_)) && last.by.rule.index > by.rule.index => {
+                    continue;
+                }
+                Some(last) if matches!(last.verb, Verb::Strip) => other = None,
+                _ => other = other.filter(|other| entries.get(other).is_some()),
+            }
+            let wanted = scene.cx.variables().expand(value);
+            for spelling in [key.clone()].into_iter().chain(other.map(Text::from)) {
+                if entries.get(&spelling) != Some(&wanted) && !search.is_overruled(by, key)? {
+                    let finding = search.finding(by, &spelling, Problem::NotAsSet { wanted: wanted.clone() });
+                    found.add(finding.fixed_by(Some(wanted.clone())))?;
+                }
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,27 @@
+//! `strip`: no key matches. The fix removes it.
+
+use super::scene::Search;
+use crate::context::Result;
+use crate::finding::{Findings, Problem};
+use crate::keys::Wildcards::SpareControllers;
+use crate::object::Marks;
+
+pub fn find<'a>(search: &Search<'_, 'a>, found: &mut Findings<'_, 'a>) -> Result<()> {
+    // Going from the last rule, so that each key is looked at once however many rules reach it.
+    let mut decided = Marks::default();
+    for (by, verbs) in search.verbs().rev() {
+        for pattern in &verbs.strip {
+            for entry in
+                search.entries.reached_by(pattern, SpareControllers, &decided, search.scene.cx.budget)?
+            {
+                if !verbs.writes(entry.key) && !search.is_overruled(by, entry.key)? {
+                    found.add(search.finding_at(by, &entry, Problem::Stripped).fixed_by(None))?;
+                }
+                if by.rule.is_enforced() {
+                    decided.add(&entry);
+                }
+            }
+        }
+    }
+    Ok(())
+}

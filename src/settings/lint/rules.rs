@@ -1,0 +1,173 @@
+//! Mistakes within one rule.
+
+use service_annotations_catalog as catalog;
+
+use super::refuse::{refuse, refuse_empty};
+use crate::budget::{Budget, TooCostly, Work};
+use crate::keys::syntax::{key_flaw, label_value_flaw, pattern_flaw};
+use crate::keys::{Field, opinions, spellings};
+use crate::settings::choices::{Action, Check};
+use crate::settings::constraint::Constraint;
+use crate::settings::read::Path;
+use crate::settings::regex::{Regex, Regexes};
+use crate::settings::resolved::Settings;
+use crate::settings::rule::Rule;
+use crate::settings::variables::{Variables, has_variable};
+use crate::settings::verbs::Verbs;
+use crate::shown::Shown;
+use crate::text::Text;
+
+const MAX_REGEX_BYTES: usize = 1024;
+/// Stands in for the variables where a value or regex must be tried out.
+const SAMPLE: Variables = Variables { namespace: "a" };
+
+pub fn check(settings: &Settings, budget: &Budget, at: &Path) -> Result<(), TooCostly> {
+    let regexes = Regexes::default();
+    for rule in &settings.rules {
+        let at = at.index(rule.index);
+        if rule.name.trim().is_empty() {
+            at.key("name").report(format_args!("is missing; every rule needs a name"));
+        } else if settings.rules.iter().take(rule.index).any(|earlier| earlier.name == rule.name) {
+            at.key("name")
+                .report(format_args!("{} is the name of an earlier rule", Shown::quoted(&rule.name)));
+        }
+        refuse_empty(&rule.roles, "roles", &at);
+        if rule.skip_checks.is_empty() && rule.all_verbs().all(|(_, verbs)| verbs.is_empty()) {
+            at.report(format_args!("does nothing; give it a verb under annotations or labels"));
+        }
+        for (field, verbs) in rule.all_verbs() {
+            VerbsLint { settings, rule, field, verbs, budget, regexes: &regexes }
+                .run(&at.key(field.name()))?;
+        }
+    }
+    Ok(())
+}
+
+struct VerbsLint<'s> {
+    settings: &'s Settings<'s>,
+    rule: &'s Rule<'s>,
+    field: Field,
+    verbs: &'s Verbs<'s>,
+    budget: &'s Budget,
+    regexes: &'s Regexes,
+}
+
+impl VerbsLint<'_> {
+    fn run(&self, at: &Path) -> Result<(), TooCostly> {
+        let Self { field, verbs, .. } = *self;
+        let allow = verbs.allow.as_deref().unwrap_or_default();
+        for (verb, patterns) in [
+            ("strip", &*verbs.strip),
+            ("allow", allow),
+            ("deny", &verbs.deny),
+            ("immutable", &verbs.immutable),
+        ] {
+            for (index, pattern) in patterns.iter().enumerate() {
+                refuse(pattern, pattern_flaw(field, pattern), &at.key(verb).index(index));
+            }
+        }
+        if verbs.unlisted.is_some() && verbs.allow.is_none() {
+            at.key("unlisted")
+                .report(format_args!("needs allow beside it; allow: [] adds nothing to the list"));
+        }
+        for (pattern, constraint) in verbs.values.iter() {
+            refuse(pattern, pattern_flaw(field, pattern), &at.key("values").key(pattern));
+            check_constraint(constraint, self.budget, &at.key("values").key(pattern))?;
+        }
+        for (index, key) in verbs.require.iter().enumerate() {
+            self.wanted_key(key, &at.key("require").index(index))?;
+        }
+        for (verb, pairs) in [("set", &verbs.set), ("default", &verbs.default)] {
+            for (key, value) in pairs.iter() {
+                self.wanted_key(key, &at.key(verb).key(key))?;
+                self.written_value(key, value, &at.key(verb).key(key))?;
+            }
+        }
+        for (key, value) in verbs.set.iter() {
+            self.set_once(key, value, &at.key("set").key(key));
+        }
+        Ok(())
+    }
+
+    fn set_once(&self, key: &str, value: &Text, at: &Path) {
+        if self.verbs.default.get(key).is_some() {
+            at.report(format_args!("is also under default; keep one of the two"));
+        }
+        let differs = |other: &&str| self.verbs.set.get(other).is_some_and(|it| it != value);
+        if let Some(other) = spellings::other(self.field, key).filter(differs) {
+            at.report(format_args!("is another spelling of {other}, which is set to another value"));
+        }
+    }
+
+    fn wanted_key(&self, key: &str, at: &Path) -> Result<(), TooCostly> {
+        refuse(key, key_flaw(self.field, key), at);
+        if self.verbs.denies(key, catalog::find(key), self.budget)? {
+            at.report(format_args!(
+                "{} is also denied by this rule, so nothing could pass",
+                Shown::quoted(key)
+            ));
+        }
+        Ok(())
+    }
+
+    fn written_value(&self, key: &str, value: &Text, at: &Path) -> Result<(), TooCostly> {
+        let Self { settings, rule, field, verbs, budget, regexes } = *self;
+        let sample = SAMPLE.expand(value);
+        refuse(value, label_value_flaw(&sample).filter(|_| field == Field::Labels), at);
+        for constraint in verbs.constraints(field, key, catalog::find(key), budget)? {
+            // If only one side has a variable, the value may pass in just the namespaces that matter.
+            if constraint.has_variable() == has_variable(value)
+                && constraint.breach(&sample, SAMPLE, regexes, budget)?.is_some()
+                && regex_flaw(constraint, budget)?.is_none()
+            {
+                at.report(format_args!("{} is refused by this rule's own values", Shown::quoted(value)));
+                break;
+            }
+        }
+        if settings.checks.action(Check::Invalid) == Some(Action::Deny)
+            && !rule.skip_checks.contains(&Check::Invalid)
+            && !has_variable(value)
+            && let Some(known) = field.catalog(key)
+        {
+            budget.pay(Work::Parsing(value.len()))?;
+            if let Some(expected) =
+                opinions::refusing(known.entries_of(settings.providers), value).and_then(|it| it.value)
+            {
+                at.report(format_args!(
+                    "{} is refused by the invalid check; use {expected}",
+                    Shown::quoted(value)
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn check_constraint(constraint: &Constraint, budget: &Budget, at: &Path) -> Result<(), TooCostly> {
+    let Constraint { one_of, regex, min, max, within, each: _ } = constraint;
+    if one_of.is_none() && regex.is_none() && min.or(*max).is_none() && within.is_none() {
+        at.report(format_args!("constrains nothing; add oneOf, regex, min, max or within"));
+    }
+    refuse_empty(one_of, "oneOf", at);
+    refuse_empty(within, "within", at);
+    if min.zip(*max).is_some_and(|(min, max)| min > max) {
+        at.report(format_args!("has a min above its max"));
+    }
+    if let Some(flaw) = regex_flaw(constraint, budget)? {
+        at.key("regex").report(format_args!("is not a usable regex: {flaw}"));
+    }
+    Ok(())
+}
+
+fn regex_flaw(constraint: &Constraint, budget: &Budget) -> Result<Option<String>, TooCostly> {
+    let Some(source) = &constraint.regex else { return Ok(None) };
+    if source.len() > MAX_REGEX_BYTES {
+        return Ok(Some("it is longer than 1 KiB".to_owned()));
+    }
+    let longest = Variables { namespace: &"a".repeat(63) };
+    if let Err(flaw) = Regex::anchored(&longest.expand_in_regex(source), budget)? {
+        return Ok(Some(flaw));
+    }
+    // On its own too, since `a)|(b` would escape the anchors that go around it.
+    Ok(Regex::new(&SAMPLE.expand_in_regex(source), budget)?.err())
+}

@@ -1,0 +1,171 @@
+//! Refuses a role that a repair could give or take away: a second pass would then judge differently.
+
+use std::fmt;
+
+use service_annotations_catalog::{self as catalog, ServiceRole, glob};
+
+use crate::budget::{Budget, TooCostly, Work};
+use crate::fallible::FallibleSearch;
+use crate::keys::opinions::{WORKLOADS, misplacing};
+use crate::keys::own::is_own;
+use crate::keys::{Field, Pattern, any_matches, is_protected, spellings};
+use crate::settings::choices::{Action, Check, Unlisted};
+use crate::settings::read::Path;
+use crate::settings::resolved::Settings;
+use crate::settings::role::Role;
+use crate::settings::rule::{RoleRef, Rule};
+use crate::shown::Shown;
+
+pub fn check(settings: &Settings, budget: &Budget, at: &Path) -> Result<(), TooCostly> {
+    let reaches: Vec<_> =
+        settings.roles.iter().map(|role| Reach::of_role(role, budget)).collect::<Result<_, _>>()?;
+    let mut repairing = Vec::new();
+    for rule in settings.rules.iter().filter(|rule| rule.action == Action::Mutate) {
+        repairing.push((rule, Reach::of_rule(rule, settings, &reaches, budget)?));
+    }
+    for (role, reach) in settings.roles.iter().zip(&reaches) {
+        for (field, key) in role.selected_keys() {
+            let refuse = |writer: fmt::Arguments| {
+                at.key(&role.name).report(format_args!(
+                    "selects on {}, which {writer} could add or strip; select on another key, or keep the two \
+                     apart by kinds or types",
+                    Shown::bare(key)
+                ));
+            };
+            if field == Field::Annotations && is_own(key) {
+                refuse(format_args!("this policy"));
+            } else if let Some(rule) = writing_rule(settings, &repairing, reach, field, key, budget)? {
+                refuse(format_args!("rule {}", Shown::name(&rule.name)));
+            } else if could_be_misplaced(settings, reach, field, key) {
+                refuse(format_args!("the misplaced check"));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn writing_rule<'s>(
+    settings: &Settings,
+    repairing: &[(&'s Rule<'s>, Reach)],
+    of_role: &Reach,
+    field: Field,
+    key: &str,
+    budget: &Budget,
+) -> Result<Option<&'s Rule<'s>>, TooCostly> {
+    let (known, other_spelling) = (catalog::find(key), spellings::other(field, key));
+    let mut listed_for_all = None;
+    budget.pay(Work::Scanning(repairing.len() * 20))?;
+    for (rule, of_rule) in repairing {
+        let Some(verbs) = rule.verbs(field) else { continue };
+        let mut touches = verbs.writes(key)
+            || other_spelling.is_some_and(|other| verbs.set.get(other).is_some())
+            || verbs.strips(key, known, budget)?;
+        if !touches
+            && verbs.unlisted == Some(Unlisted::Strip)
+            && !is_protected(key, known)
+            && !verbs.lists(key, budget)?
+        {
+            if listed_for_all.is_none() {
+                listed_for_all = Some(is_listed_for_all_services(settings, field, key, budget)?);
+            }
+            touches = !of_rule.other_kinds.is_empty() || listed_for_all == Some(false);
+        }
+        if touches && of_rule.overlaps(of_role, budget)? {
+            return Ok(Some(rule));
+        }
+    }
+    Ok(None)
+}
+
+fn is_listed_for_all_services(
+    settings: &Settings,
+    field: Field,
+    key: &str,
+    budget: &Budget,
+) -> Result<bool, TooCostly> {
+    let is_universal =
+        |rule: &&Rule| rule.is_enforced() && rule.roles.is_none() && rule.except_roles.is_empty();
+    settings
+        .rules
+        .iter()
+        .filter(is_universal)
+        .filter_map(|rule| rule.verbs(field))
+        .try_any(|it| it.lists(key, budget))
+}
+
+fn could_be_misplaced(settings: &Settings, reach: &Reach, field: Field, key: &str) -> bool {
+    let strips = settings.checks.action(Check::Misplaced) == Some(Action::Mutate);
+    let Some(known) = field.catalog(key).filter(|known| strips && !known.of_controller && !known.of_tool)
+    else {
+        return false;
+    };
+    let is_misplaced =
+        |role, kind: &str| misplacing(known.entries_of(settings.providers), role, kind).is_some();
+    // A pattern is tried as if it were a kind, and as each workload that it matches.
+    let on_other_kind = |pattern: &&Pattern| {
+        let workloads = WORKLOADS.into_iter().filter(|kind| glob::matches(pattern, kind));
+        workloads.chain([pattern.as_str()]).any(|kind| is_misplaced(None, kind))
+    };
+    reach.services.iter().any(|role| is_misplaced(Some(*role), "Service"))
+        || reach.other_kinds.iter().any(on_other_kind)
+}
+
+/// The objects that could hold a role or come under a rule, going by kind and built-in role alone.
+#[derive(Clone, Default)]
+struct Reach<'s> {
+    services: Vec<ServiceRole>,
+    other_kinds: Vec<&'s Pattern<'s>>,
+}
+
+impl<'s> Reach<'s> {
+    fn of_role(role: &'s Role<'s>, budget: &Budget) -> Result<Self, TooCostly> {
+        let kinds = role.kinds.as_deref().unwrap_or_default();
+        let takes_services = kinds.is_empty() || any_matches(kinds, "Service", budget)?;
+        let has_type = |wanted: &ServiceRole| role.types.as_ref().is_none_or(|types| types.contains(wanted));
+        Ok(Self {
+            services: ServiceRole::ALL.into_iter().filter(|role| takes_services && has_type(role)).collect(),
+            other_kinds: kinds
+                .iter()
+                .filter(|kind| kind.as_str() != "Service" && !role.needs_a_service())
+                .collect(),
+        })
+    }
+
+    fn of_rule(
+        rule: &Rule,
+        settings: &Settings,
+        of_roles: &[Self],
+        budget: &Budget,
+    ) -> Result<Self, TooCostly> {
+        let of = |role: &RoleRef| match *role {
+            RoleRef::BuiltIn(role) => Self { services: vec![role], other_kinds: Vec::new() },
+            RoleRef::Named(index) => of_roles.get(index).cloned().unwrap_or_default(),
+        };
+        let mut reach = Self::default();
+        if rule.roles.is_none() {
+            reach.services.extend(ServiceRole::ALL);
+        }
+        for Self { services, other_kinds } in rule.roles.iter().flatten().map(of) {
+            budget.pay(Work::Visits(other_kinds.len()))?;
+            reach.services.retain(|role| !services.contains(role));
+            reach.services.extend(services);
+            reach.other_kinds.extend(other_kinds);
+        }
+        let is_certain = |role: &&RoleRef| match **role {
+            RoleRef::BuiltIn(_) => true,
+            RoleRef::Named(index) => settings.roles.get(index).is_some_and(|role| role.conditions.is_empty()),
+        };
+        for excepted in rule.except_roles.iter().filter(is_certain).map(of) {
+            reach.services.retain(|role| !excepted.services.contains(role));
+        }
+        Ok(reach)
+    }
+
+    fn overlaps(&self, other: &Self, budget: &Budget) -> Result<bool, TooCostly> {
+        let share = |a: &str, b: &str| {
+            budget.pay(Work::Scanning(2 * (a.len() + b.len()) + 20)).map(|()| glob::overlap(a, b))
+        };
+        Ok(self.services.iter().any(|role| other.services.contains(role))
+            || self.other_kinds.iter().try_any(|a| other.other_kinds.iter().try_any(|b| share(a, b)))?)
+    }
+}

@@ -1,0 +1,54 @@
+//! From JSON to settings.
+
+use serde::de::{Deserialize, DeserializeSeed, Deserializer};
+
+use super::lint;
+use super::read::{Path, Reader, SettingsErrors};
+use super::resolved::Settings;
+use super::written::{self, LAYOUT};
+
+pub const MAX_SETTINGS_BYTES: usize = 512 << 10;
+
+impl<'a> Settings<'a> {
+    /// Reads settings and checks them in full.
+    pub fn from_json(json: &'a str) -> Result<Self, SettingsErrors> {
+        if json.len() > MAX_SETTINGS_BYTES {
+            return Err(SettingsErrors::of_the_whole(format_args!("are larger than 512 KiB")));
+        }
+        let Unchecked { written, mut errors } = serde_json::from_str(json)
+            .map_err(|error| SettingsErrors::of_the_whole(format_args!("are not valid JSON: {error}")))?;
+        let ((), in_roles) = Path::collect(LAYOUT, |at| lint::written(&written, at));
+        let (settings, unresolved) = Path::collect(LAYOUT, |at| Self::resolve(written, at));
+        let ((), in_rules) = Path::collect(LAYOUT, |at| lint::resolved(&settings, at));
+        for later in [unresolved, in_roles, in_rules] {
+            errors.add_unrelated(later);
+        }
+        errors.or(settings)
+    }
+}
+
+/// Settings as read, with the mistakes of form that reading found.
+#[derive(Default)]
+pub struct Unchecked<'a> {
+    written: written::Settings<'a>,
+    errors: SettingsErrors,
+}
+
+impl<'a> Unchecked<'a> {
+    /// The settings, if they can be applied. This is far cheaper than [`Settings::from_json`].
+    pub fn resolve(self) -> Result<Settings<'a>, SettingsErrors> {
+        let written = self.errors.or(self.written)?;
+        let (settings, errors) = Path::collect(LAYOUT, |at| Settings::resolve(written, at));
+        errors.or(settings)
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for Unchecked<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut written = written::Settings::default();
+        let (read, errors) = Path::collect(LAYOUT, |at| {
+            Reader { slot: &mut written, at: *at, null_is_absent: true }.deserialize(deserializer)
+        });
+        read.map(|()| Self { written, errors })
+    }
+}

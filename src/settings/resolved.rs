@@ -1,0 +1,78 @@
+//! The settings as the engine uses them.
+
+use service_annotations_catalog::Providers;
+
+use super::choices::{Action, Check, Checks, Existing, Unlisted};
+use super::read::Path;
+use super::role::Role;
+use super::rule::Rule;
+use super::verbs::Verbs;
+use super::written::{self, Exempt};
+use crate::text::Text;
+
+const MAX_RULES: usize = 1000;
+const MAX_ROLES: usize = 1000;
+
+/// The policy's settings, borrowed from their JSON. The default has no rules, and only warns.
+#[derive(Debug)]
+pub struct Settings<'a> {
+    /// Sorted by name.
+    pub(crate) roles: Vec<Role<'a>>,
+    pub(crate) rules: Vec<Rule<'a>>,
+    pub(crate) providers: Providers,
+    pub(crate) checks: Checks,
+    pub(crate) max_action: Action,
+    pub(crate) existing: Existing,
+    pub(crate) exempt: Exempt<'a>,
+    pub(crate) track_as: Option<Text<'a>>,
+}
+
+impl Default for Settings<'_> {
+    fn default() -> Self {
+        Path::collect(written::LAYOUT, |at| Self::resolve(written::Settings::default(), at)).0
+    }
+}
+
+impl<'a> Settings<'a> {
+    /// Reports what keeps the settings from being applied at all.
+    pub(super) fn resolve(mut written: written::Settings<'a>, at: &Path) -> Self {
+        let (at_roles, at_rules) = (at.key("roles"), at.key("rules"));
+        if written.roles.len() > MAX_ROLES {
+            at_roles.report(format_args!("has more than {MAX_ROLES} roles"));
+            written = written::Settings::default();
+        } else if written.rules.len() > MAX_RULES {
+            at_rules.report(format_args!("has more than {MAX_RULES} rules"));
+            written = written::Settings::default();
+        }
+        let role =
+            |(name, role): (Text<'a>, Box<_>)| Role::resolve(name.clone(), *role, &at_roles.key(&name));
+        let roles: Vec<_> = written.roles.into_iter().map(role).collect();
+        let rule = |(index, rule)| Rule::resolve(index, rule, &roles, &at_rules.index(index));
+        let listed =
+            |names: Vec<written::ProviderName>| names.iter().fold(Providers::default(), |all, it| all | it.0);
+        Self {
+            rules: written.rules.into_iter().enumerate().map(rule).collect(),
+            roles,
+            providers: written.providers.map_or(Providers::ALL, listed),
+            checks: written.checks,
+            max_action: written.max_action,
+            existing: written.existing,
+            exempt: written.exempt,
+            track_as: written.track_as,
+        }
+    }
+
+    /// Whether these settings could change any object.
+    pub fn can_repair(&self) -> bool {
+        let repairs = |(_, verbs): (_, &Verbs)| {
+            verbs.written().next().is_some()
+                || !verbs.strip.is_empty()
+                || verbs.unlisted == Some(Unlisted::Strip)
+        };
+        let mut mutating = self.rules.iter().filter(|rule| rule.action == Action::Mutate);
+        self.max_action == Action::Mutate
+            && (self.track_as.is_some()
+                || self.checks.action(Check::Misplaced) == Some(Action::Mutate)
+                || mutating.any(|rule| rule.all_verbs().any(repairs)))
+    }
+}

@@ -1,0 +1,93 @@
+//! A rule's verbs over annotations or labels, and which keys each speaks of.
+
+use service_annotations_catalog::Key;
+
+use super::choices::Unlisted;
+use super::constraint::Constraint;
+use super::read::{Map, record};
+use crate::budget::{Budget, TooCostly, Work};
+use crate::fallible::FallibleSearch;
+use crate::keys::Wildcards::{ReachControllers, SpareControllers};
+use crate::keys::{Field, Pattern, any_matches, any_reaches, spellings};
+use crate::text::Text;
+
+record! {
+    pub struct Verbs<'a> {
+        /// Keys that have these values.
+        "set" => set: Map<Text<'a>, Text<'a>>,
+        /// Keys that are added when absent.
+        "default" => default: Map<Text<'a>, Text<'a>>,
+        /// Patterns of keys that are removed.
+        "strip" => strip: Vec<Pattern<'a>>,
+        /// Patterns of keys that may appear. Others are unlisted.
+        "allow" => allow: Option<Vec<Pattern<'a>>>,
+        /// What happens to unlisted keys. Default: deny.
+        "unlisted" => unlisted: Option<Unlisted>,
+        /// Patterns of keys that are refused.
+        "deny" => deny: Vec<Pattern<'a>>,
+        /// Keys that must be present.
+        "require" => require: Vec<Text<'a>>,
+        /// Constraints on values, by pattern of key.
+        "values" => values: Map<Pattern<'a>, Box<Constraint<'a>>>,
+        /// Patterns of keys that an update may not add, change or remove.
+        "immutable" => immutable: Vec<Pattern<'a>>,
+    }
+}
+
+impl<'a> Verbs<'a> {
+    pub fn is_empty(&self) -> bool {
+        self.allow.is_none()
+            && self.wanted().next().is_none()
+            && self.values.is_empty()
+            && [&self.strip, &self.deny, &self.immutable].iter().all(|patterns| patterns.is_empty())
+    }
+
+    /// The keys that it sets or defaults.
+    pub fn written(&self) -> impl Iterator<Item = &(Text<'a>, Text<'a>)> {
+        self.set.iter().chain(self.default.iter())
+    }
+
+    /// The keys that it sets, defaults or requires.
+    pub fn wanted(&self) -> impl Iterator<Item = &Text<'a>> {
+        self.written().map(|(key, _)| key).chain(&self.require)
+    }
+
+    pub fn writes(&self, key: &str) -> bool {
+        self.set.get(key).or_else(|| self.default.get(key)).is_some()
+    }
+
+    pub fn wants(&self, key: &str, budget: &Budget) -> Result<bool, TooCostly> {
+        budget.pay(Work::Scanning(30 + 4 * self.require.len()))?;
+        Ok(self.writes(key) || self.require.iter().any(|required| **required == *key))
+    }
+
+    pub fn lists(&self, key: &str, budget: &Budget) -> Result<bool, TooCostly> {
+        Ok(self.wants(key, budget)? || any_matches(self.allow.as_deref().unwrap_or_default(), key, budget)?)
+    }
+
+    /// Within one rule, `set` and `default` beat `strip`.
+    pub fn strips(&self, key: &str, known: Option<&Key>, budget: &Budget) -> Result<bool, TooCostly> {
+        Ok(any_reaches(&self.strip, key, known, SpareControllers, budget)? && !self.writes(key))
+    }
+
+    pub fn denies(&self, key: &str, known: Option<&Key>, budget: &Budget) -> Result<bool, TooCostly> {
+        any_reaches(&self.deny, key, known, ReachControllers, budget)
+    }
+
+    /// The constraints on the key under either spelling.
+    pub fn constraints(
+        &self,
+        field: Field,
+        key: &str,
+        known: Option<&Key>,
+        budget: &Budget,
+    ) -> Result<Vec<&Constraint<'a>>, TooCostly> {
+        let (both, mut reaching) = (spellings::both(field, key), Vec::new());
+        for (pattern, constraint) in self.values.iter() {
+            if both.clone().try_any(|key| pattern.reaches(key, known, ReachControllers, budget))? {
+                reaching.push(&**constraint);
+            }
+        }
+        Ok(reaching)
+    }
+}

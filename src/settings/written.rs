@@ -1,0 +1,227 @@
+//! The settings as their author writes them. The doc comments of the fields are the schema's descriptions.
+
+use service_annotations_catalog::{self as catalog, Providers, ServiceRole};
+
+use super::choices::{Action, Check, Checks, Existing};
+use super::constraint::Constraint;
+use super::read::{Layout, Map, Path, Setting, choice, hint, record};
+use super::verbs::Verbs;
+use crate::keys::Pattern;
+use crate::text::Text;
+
+pub const LAYOUT: &Layout = &[
+    (Verbs::FIELDS, "under a rule's annotations or labels"),
+    (Rule::FIELDS, "in a rule"),
+    (Settings::FIELDS, "at the top level"),
+    (Role::FIELDS, "in a named role"),
+    (Selector::FIELDS, "in a role's selector"),
+    (Requirement::FIELDS, "in an item of matchExpressions"),
+    (Constraint::FIELDS, "under a key in values"),
+    (Exempt::FIELDS, "under exempt"),
+    (Checks::FIELDS, "under checks"),
+];
+
+record! {
+    pub struct Settings<'a> {
+        /// Named roles, beside LoadBalancer, NodePort, ClusterIP, Headless and ExternalName.
+        "roles" => roles: Map<Text<'a>, Box<Role<'a>>>,
+        /// The rules, in order. For each key, the last one that sets, defaults or strips it decides.
+        "rules" => rules: Vec<Rule<'a>>,
+        /// The controllers whose annotations the checks know. Default: all.
+        "providers" => providers: Option<Vec<ProviderName>>,
+        /// What each built-in check does. Default: warn.
+        "checks" => checks: Checks,
+        /// A ceiling on every action. Default: mutate.
+        "maxAction" => max_action: Action,
+        /// What to do about findings that the stored object already has. Default: tolerate.
+        "existing" => existing: Existing,
+        /// Requests that pass untouched.
+        "exempt" => exempt: Exempt<'a>,
+        /// The name under which this deployment records what it added. Default: no record.
+        "trackAs" => track_as: Option<Text<'a>>,
+    }
+}
+
+record! {
+    pub struct Exempt<'a> {
+        /// Patterns of user names.
+        "users" => users: Vec<Pattern<'a>>,
+        /// Patterns of group names.
+        "groups" => groups: Vec<Pattern<'a>>,
+        /// Patterns of namespaces.
+        "namespaces" => namespaces: Vec<Pattern<'a>>,
+    }
+}
+
+record! {
+    pub struct Rule<'a> {
+        /// A unique name, which messages quote.
+        "name" => name: Text<'a>,
+        /// It applies to objects that hold one of these roles. Default: any core Service.
+        "roles" => roles: Option<Vec<Text<'a>>>,
+        /// It does not apply to objects that hold one of these roles.
+        "exceptRoles" => except_roles: Vec<Text<'a>>,
+        /// Repair what can be repaired and deny the rest, deny instead of repairing, or only warn. Default: mutate.
+        "action" => action: Action,
+        /// Overrides the top-level setting for this rule.
+        "existing" => existing: Option<Existing>,
+        /// Text to add to its findings.
+        "message" => message: Option<Text<'a>>,
+        /// Built-in checks to skip for these objects.
+        "skipChecks" => skip_checks: Vec<Check>,
+        /// What it does with annotations.
+        "annotations" => annotations: Option<Box<Verbs<'a>>>,
+        /// What it does with labels.
+        "labels" => labels: Option<Box<Verbs<'a>>>,
+    }
+}
+
+record! {
+    pub struct Role<'a> {
+        /// Patterns of Kind for the core group, else of group/Kind. Default: Service.
+        "kinds" => kinds: Option<Vec<Pattern<'a>>>,
+        /// Built-in roles.
+        "types" => types: Option<Vec<TypeName>>,
+        /// Patterns of the name, or of generateName if there is none.
+        "names" => names: Option<Vec<Pattern<'a>>>,
+        /// Patterns of the namespace.
+        "namespaces" => namespaces: Option<Vec<Pattern<'a>>>,
+        /// Kinds in ownerReferences.
+        "owners" => owners: Option<Vec<Pattern<'a>>>,
+        /// Names or numbers of a Service's ports.
+        "ports" => ports: Option<Vec<Port<'a>>>,
+        /// Patterns of spec.loadBalancerClass. An empty one is no class.
+        "loadBalancerClasses" => load_balancer_classes: Option<Vec<Pattern<'a>>>,
+        /// A label selector over the labels.
+        "labelSelector" => label_selector: Option<Selector<'a>>,
+        /// A label selector over the annotations.
+        "annotationSelector" => annotation_selector: Option<Selector<'a>>,
+        /// A label selector over a Service's spec.selector.
+        "podSelector" => pod_selector: Option<Selector<'a>>,
+    }
+}
+
+record! {
+    pub struct Selector<'a> {
+        /// Keys that must have these values.
+        "matchLabels" => match_labels: Map<Text<'a>, Text<'a>>,
+        /// Requirements that must all hold.
+        "matchExpressions" => match_expressions: Option<Vec<Requirement<'a>>>,
+    }
+}
+
+record! {
+    pub struct Requirement<'a> {
+        /// The key to test.
+        "key" => key: Text<'a>,
+        /// How to test it.
+        "operator" => operator: Option<Operator>,
+        /// The values for In and NotIn.
+        "values" => values: Vec<Text<'a>>,
+    }
+}
+
+choice! {
+    pub enum Operator { #[default] "In" => In, "NotIn" => NotIn, "Exists" => Exists, "DoesNotExist" => DoesNotExist, }
+}
+
+/// An item of `providers`, as a set of one.
+#[derive(Debug, Default)]
+pub struct ProviderName(pub Providers);
+
+fn provider_names() -> Vec<&'static str> {
+    catalog::providers().iter().map(|provider| provider.name).collect()
+}
+
+impl<'a> Setting<'a> for ProviderName {
+    fn expected(&self) -> &'static str {
+        "a provider's name"
+    }
+
+    fn take_text(&mut self, name: Text<'a>, at: &Path) -> bool {
+        match Providers::named(&name) {
+            Some(provider) => self.0 = provider,
+            None => hint::unknown("provider", &name, &provider_names, at),
+        }
+        true
+    }
+}
+
+/// An item of `types`; none if it is unknown.
+#[derive(Debug, Default)]
+pub struct TypeName(pub Option<ServiceRole>);
+
+impl<'a> Setting<'a> for TypeName {
+    fn expected(&self) -> &'static str {
+        "a built-in role"
+    }
+
+    fn take_text(&mut self, name: Text<'a>, at: &Path) -> bool {
+        self.0 = ServiceRole::named(&name);
+        if self.0.is_none() {
+            hint::unknown("type", &name, &|| ServiceRole::ALL.map(ServiceRole::name).to_vec(), at);
+        }
+        true
+    }
+}
+
+/// An item of `ports`. A port's name always has a letter, so a quoted number is a number.
+#[derive(Debug)]
+pub enum Port<'a> {
+    Name(Text<'a>),
+    Number(i64),
+}
+
+impl Default for Port<'_> {
+    fn default() -> Self {
+        Self::Number(0)
+    }
+}
+
+impl<'a> Setting<'a> for Port<'a> {
+    fn expected(&self) -> &'static str {
+        "a port's name or number"
+    }
+
+    fn take_text(&mut self, text: Text<'a>, at: &Path) -> bool {
+        match text.parse::<i64>() {
+            Ok(number) => return self.take_number(number as f64, at),
+            Err(_) => *self = Self::Name(text),
+        }
+        true
+    }
+
+    fn take_number(&mut self, number: f64, at: &Path) -> bool {
+        if number.fract() != 0.0 || !(1.0..=65_535.0).contains(&number) {
+            at.report(format_args!("must be a whole number from 1 to 65535"));
+        }
+        *self = Self::Number(number as i64);
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::settings::constraint::Range;
+    use crate::settings::read::schema::{Schema, schemas};
+
+    schemas! {
+        for Range => Text::schema(),
+        for Port<'_> => json!({"type": ["string", "integer"], "minimum": 1, "maximum": 65535}),
+        for TypeName => json!({"type": "string", "enum": ServiceRole::ALL.map(ServiceRole::name)}),
+        for ProviderName => json!({"type": "string", "enum": provider_names()}),
+    }
+
+    #[test]
+    fn the_schema_file_is_fresh() {
+        let mut schema = Settings::schema();
+        schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
+        schema["title"] = "Settings of service-annotations-policy".into();
+        schema["properties"]["rules"]["items"]["required"] = json!(["name"]);
+        let text = serde_json::to_string_pretty(&schema).unwrap() + "\n";
+        expect_test::expect_file!["../../settings.schema.json"].assert_eq(&text);
+    }
+}

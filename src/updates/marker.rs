@@ -1,0 +1,87 @@
+//! The annotation that names stripped load-balancer keys, so that a later change of type cannot
+//! bring a load balancer up without them. Its value is those keys, sorted and joined by commas.
+
+use std::collections::BTreeSet;
+
+use service_annotations_catalog::{ServiceRole, is_load_balancer_key};
+
+use super::notes;
+use crate::budget::Work;
+use crate::context::Result;
+use crate::draft::Draft;
+use crate::finding::{Finding, Findings, Origin, Problem};
+use crate::keys::own::MARKER;
+use crate::keys::{Field, spellings};
+use crate::object::Difference;
+use crate::rules::Scene;
+use crate::text::Text;
+
+const FIELD: Field = Field::Annotations;
+
+fn keys<'m>(scene: Scene, marker: &'m str) -> Result<impl Iterator<Item = &'m str> + use<'m>> {
+    scene.cx.budget.pay(Work::Visits(4 * marker.split(',').count()))?;
+    Ok(marker.split(',').map(str::trim).filter(|key| !key.is_empty()))
+}
+
+/// The submitted marker, if this request makes a LoadBalancer of the Service.
+fn to_redeem<'a>(scene: Scene<'_, 'a>) -> Option<&'a Text<'a>> {
+    let request = scene.cx.request;
+
+    let marker =
+        request.becomes_load_balancer().then(|| request.object.metadata().annotations.get(MARKER))?;
+    // One that a rule writes says nothing of what was stripped.
+    marker.filter(|_| scene.last_write(FIELD, MARKER).is_none())
+}
+
+/// Denies a new LoadBalancer that lacks a key which its marker names.
+pub fn demand_keys<'a>(scene: Scene<'_, 'a>, draft: &mut Draft<'a>) -> Result<()> {
+    let Some(marker) = to_redeem(scene) else { return Ok(()) };
+    let states = [scene.cx.request.object.metadata(), &*draft.metadata];
+    let mut found = Findings::new(scene.cx);
+    for key in
+        keys(scene, marker)?.filter(|key| states.iter().all(|state| state.effective(FIELD, key).is_none()))
+    {
+        found.add(Finding::at_key(Origin::Policy, FIELD, &key.into(), None, Problem::StillStripped))?;
+    }
+    found.finish().into_iter().for_each(|finding| draft.deny(finding, None));
+    Ok(())
+}
+
+/// Writes, extends or removes the marker of an admitted Service.
+pub fn update<'a>(scene: Scene<'_, 'a>, draft: &mut Draft<'a>) -> Result<()> {
+    let value = match scene.role() {
+        Some(ServiceRole::LoadBalancer) if to_redeem(scene).is_some() => None,
+        Some(ServiceRole::LoadBalancer) | None => return Ok(()),
+        Some(_) if draft.repairs.is_empty() => return Ok(()),
+        Some(_) => match extended(scene.with(&draft.metadata))? {
+            None => return Ok(()),
+            value => value,
+        },
+    };
+    if !notes::rules_govern(scene, MARKER)? {
+        let finding = Finding::at_key(Origin::Policy, FIELD, &MARKER.into(), None, Problem::Marker);
+        draft.repair(&finding.fixed_by(value), None, scene.cx.budget)?;
+    }
+    Ok(())
+}
+
+fn extended<'a>(scene: Scene<'_, 'a>) -> Result<Option<Text<'a>>> {
+    let (submitted, repaired) =
+        (&scene.cx.request.object.metadata().annotations, &scene.metadata.annotations);
+    let (mut names, mut lost_privacy) = (BTreeSet::new(), false);
+    for Difference { key, known, .. } in submitted.differences(repaired).filter(|it| it.after.is_none()) {
+        let is_private = known.is_some_and(|known| known.private);
+        let is_the_authors = !known.is_some_and(|known| known.of_controller);
+        let is_respelt = spellings::other(FIELD, key).is_some_and(|other| repaired.get(other).is_some());
+        if (is_private || is_load_balancer_key(key, known)) && is_the_authors && !is_respelt {
+            lost_privacy |= is_private;
+            names.insert(&**key);
+        }
+    }
+    let earlier = repaired.get(MARKER);
+    if names.is_empty() || (!lost_privacy && earlier.is_none()) {
+        return Ok(None);
+    }
+    names.extend(keys(scene, earlier.map_or("", |marker| marker))?);
+    Ok(Some(Text::owned(&Vec::from_iter(names).join(","))))
+}

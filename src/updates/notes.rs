@@ -1,0 +1,20 @@
+//! When the policy may write its own annotations.
+
+use crate::context::{Pass, Result};
+use crate::fallible::FallibleSearch;
+use crate::keys::Field;
+use crate::rules::{Scene, immutable};
+
+/// Whether a rule has something to say about one of them. The rule then wins.
+pub fn rules_govern(scene: Scene, own_key: &str) -> Result<bool> {
+    let (field, budget) = (Field::Annotations, scene.cx.budget);
+    Ok(!immutable::pinning(scene, Pass::Enforcing, field, own_key)?.is_empty()
+        || scene.enforced(field).try_any(|(_, verbs)| {
+            Result::Ok(
+                verbs.wants(own_key, budget)?
+                    || verbs.strips(own_key, None, budget)?
+                    || verbs.denies(own_key, None, budget)?
+                    || !verbs.constraints(field, own_key, None, budget)?.is_empty(),
+            )
+        })?)
+}

@@ -1,0 +1,86 @@
+//! Updates 1: a finding that the stored object already has does not block.
+
+use std::cell::OnceCell;
+
+use crate::budget::Work;
+use crate::context::{Pass, Result};
+use crate::fallible::get_or_try_init;
+use crate::finding::{Finding, Findings, Place};
+use crate::keys::spellings;
+use crate::object::Metadata;
+use crate::rules::Scene;
+use crate::settings::{Action, Existing};
+use crate::text::Text;
+use crate::{checks, rules};
+
+/// The stored object's findings in each pass, sorted. They are looked for once a finding may be old.
+#[derive(Default)]
+pub struct OldFindings<'a> {
+    enforcing: OnceCell<Vec<Identity<'a>>>,
+    warning: OnceCell<Vec<Identity<'a>>>,
+}
+
+impl<'a> OldFindings<'a> {
+    pub fn has(&self, scene: Scene<'_, 'a>, finding: &Finding<'a>) -> Result<bool> {
+        let request = scene.cx.request;
+        let is_retyped = request.stored_role() != scene.role() && !request.is_being_deleted();
+        if finding.problem.is_about_the_update() || is_retyped {
+            return Ok(false);
+        }
+        let Some(stored) = scene.stored()? else { return Ok(false) };
+        let old = match finding.origin.action() {
+            Action::Warn => get_or_try_init(&self.warning, || identities(stored, Pass::Warning))?,
+            Action::Deny | Action::Mutate => {
+                get_or_try_init(&self.enforcing, || identities(stored, Pass::Enforcing))?
+            }
+        };
+        scene.cx.budget.pay(Work::Scanning(finding.value.as_deref().map_or(0, str::len)))?;
+        let identity = Identity::of(finding, scene.metadata);
+        // A bad value that the controller did read is no worse once another spelling hides it.
+        Ok(old.binary_search(&identity).is_ok()
+            || old.binary_search(&Identity { is_read: true, ..identity }).is_ok())
+    }
+}
+
+/// Whether the settings leave such a finding alone when it is old.
+pub fn is_tolerated(scene: Scene, finding: &Finding) -> bool {
+    let of_rule = finding.origin.rule().and_then(|rule| rule.existing);
+    scene.cx.request.is_being_deleted() || of_rule.unwrap_or(scene.cx.settings.existing) == Existing::Tolerate
+}
+
+fn identities<'a>(stored: Scene<'_, 'a>, pass: Pass) -> Result<Vec<Identity<'a>>> {
+    let mut found = Findings::new(stored.cx);
+    rules::find(stored, pass, &mut found)?;
+    checks::find(stored, pass, &mut found)?;
+    let mut identities: Vec<_> = found.finish().iter().map(|it| Identity::of(it, stored.metadata)).collect();
+    identities.sort_unstable();
+    Ok(identities)
+}
+
+/// What must be equal for two findings to be the same.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Identity<'a> {
+    origin: usize,
+    location: Place<'a>,
+    problem: (u8, &'static str),
+    value: Option<Text<'a>>,
+    /// The controller reads this value, rather than that of another spelling.
+    is_read: bool,
+}
+
+impl<'a> Identity<'a> {
+    /// A change of spelling leaves a finding the same, unless it is about the spelling itself.
+    fn of(finding: &Finding<'a>, metadata: &Metadata<'a>) -> Self {
+        let Finding { origin, location, value, problem, .. } = finding;
+        let (origin, problem) = (origin.rank(), problem.kind());
+        if let Some((field, key)) = finding.key().filter(|_| !finding.problem.is_about_spelling())
+            && let Some(current) = spellings::current(field, key)
+        {
+            let read = metadata.effective(field, key);
+            let value = value.as_ref().or(read);
+            let location = Place::Key(field, current.into());
+            return Self { origin, location, problem, value: value.cloned(), is_read: value == read };
+        }
+        Self { origin, location: location.clone(), problem, value: value.clone(), is_read: true }
+    }
+}

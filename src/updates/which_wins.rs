@@ -1,0 +1,102 @@
+//! Which section of `docs/updates.md` wins. For each finding, the first row that holds decides.
+//!
+//! | The finding | Section | What is done |
+//! |---|---|---|
+//! | is on a key that the cleanup needs, and the request edits no such key | 3 | a warning |
+//! | is old, and old findings are tolerated | 1 | a warning |
+//! | is old, and its key is locked | 2, 3 | a warning |
+//! | has a fix that would expose a load balancer | 4 | a denial |
+//! | has a fix whose key is locked | 2, 3 | the stored value is put back; what is then wrong goes through this table again |
+//! | has a fix, and its action is `mutate` | | the repair |
+//! | is any other | | a denial |
+//!
+//! A finding on a key that the cleanup needs is never old once the request edits such a key.
+//! Section 5 comes after all of these, and makes only edits that pass them.
+
+use super::old_findings::{self, OldFindings};
+use super::{cleanup, never_expose, never_rebuild};
+use crate::budget::Work;
+use crate::context::Result;
+use crate::finding::{Disposition, Edit, Finding, HeldBack, Lock, Origin, Ruling};
+use crate::rules::{Scene, Verb};
+use crate::settings::Action;
+
+/// What the sections know of one request.
+pub struct Restraints<'a> {
+    old: OldFindings<'a>,
+    cleanup_keys_are_edited: bool,
+}
+
+impl<'a> Restraints<'a> {
+    pub fn new(scene: Scene) -> Self {
+        Self { old: OldFindings::default(), cleanup_keys_are_edited: cleanup::keys_are_edited(scene) }
+    }
+
+    /// The first three rows: why a finding is only a warning, if it is.
+    pub fn tolerance(&self, scene: Scene<'_, 'a>, finding: &Finding<'a>) -> Result<Option<HeldBack<'a>>> {
+        if cleanup::covers(scene, finding) {
+            return Ok((!self.cleanup_keys_are_edited).then_some(HeldBack::Locked(Lock::Cleanup)));
+        }
+        if !self.old.has(scene, finding)? {
+            return Ok(None);
+        }
+        if old_findings::is_tolerated(scene, finding) {
+            return Ok(Some(HeldBack::Old));
+        }
+        // Where the policy would have written, the stored value stands, with all that is wrong with it.
+        let lock = match finding.key().filter(|_| finding.fix.is_none()) {
+            None => lock(scene, finding.edits())?,
+            Some((field, key)) => match scene.decision(field, key)?.map(|decision| decision.verb) {
+                None => None,
+                Some(Verb::Strip) => lock(scene, &[Edit { field, key: key.clone(), value: None }])?,
+                Some(Verb::Set(value) | Verb::Default(value)) => {
+                    lock(scene, &[Edit { field, key: key.clone(), value: Some(value.clone()) }])?
+                }
+            },
+        };
+        Ok(lock.map(HeldBack::Locked))
+    }
+
+    /// The next rows: what stands in the way of a fix.
+    pub fn obstacle(&self, scene: Scene<'_, 'a>, finding: &Finding) -> Result<Option<HeldBack<'a>>> {
+        if never_expose::would_expose(scene, finding.edits()) {
+            return Ok(Some(HeldBack::WouldExpose));
+        }
+        Ok(lock(scene, finding.edits())?.map(HeldBack::Locked))
+    }
+
+    /// What comes of a finding that was not repaired.
+    pub fn rule_on(&self, scene: Scene<'_, 'a>, finding: Finding<'a>) -> Result<Ruling<'a>> {
+        if matches!(finding.origin, Origin::Check(_, Action::Warn)) {
+            return Ok(Ruling { finding, disposition: Disposition::Warns, held_back: None });
+        }
+        let obstacle = self.obstacle(scene, &finding)?;
+        if let Some(tolerance) = self.tolerance(scene, &finding)? {
+            // Whoever acts on the warning should know that the edit is not a safe one.
+            let held_back = obstacle.filter(|it| matches!(it, HeldBack::Locked(_))).or(Some(tolerance));
+            return Ok(Ruling { finding, disposition: Disposition::Warns, held_back });
+        }
+        let is_cleanups = self.cleanup_keys_are_edited && cleanup::covers(scene, &finding);
+        let held_back = if is_cleanups { Some(HeldBack::CleanupKeysEdited) } else { obstacle };
+        let disposition = match finding.origin.action() {
+            Action::Warn if held_back.is_none() && finding.fix.is_some() => Disposition::WouldRepair,
+            Action::Warn => Disposition::WouldDeny,
+            Action::Deny | Action::Mutate => Disposition::Denies,
+        };
+        Ok(Ruling { finding, disposition, held_back })
+    }
+}
+
+/// What forbids the policy to make these edits.
+pub fn lock<'a>(scene: Scene<'_, 'a>, edits: &[Edit]) -> Result<Option<Lock<'a>>> {
+    for edit in edits.iter().filter(|_| scene.cx.request.stored.is_some()) {
+        scene.cx.budget.pay(Work::Visits(4))?;
+        let lock = never_rebuild::immutable_lock(scene, edit)?
+            .or_else(|| cleanup::needs(scene, edit.field, &edit.key).then_some(Lock::Cleanup))
+            .or_else(|| never_rebuild::create_only_lock(scene, edit));
+        if lock.is_some() {
+            return Ok(lock);
+        }
+    }
+    Ok(None)
+}
