@@ -1,0 +1,126 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { SCHEME, service } from "./inputs.js";
+import { visit } from "./site.js";
+
+test("Enter keeps the indent, and Tab adds one and deletes nothing", () =>
+  visit("#empty", async (user, { keyboard }) => {
+    await user.paste("settings", "rules:\n  - name: a");
+    await keyboard.type("\nannotations:\ndeny: [x]\n");
+    await keyboard.press("Tab");
+    await keyboard.type("# deeper\n");
+    for (let times = 0; times < 3; times++) await keyboard.press("Shift+Tab");
+    await keyboard.type("- name: b");
+    const expected = "rules:\n  - name: a\n    annotations:\n      deny: [x]\n        # deeper\n  - name: b";
+    assert.equal(await user.text("settings"), expected);
+
+    await keyboard.press("Tab");
+    assert.equal(await user.text("settings"), expected.replaceAll(/^/gm, "  "));
+  }));
+
+test("Enter at the start of a line moves it down as it is", () =>
+  visit("#empty", async (user, { keyboard }) => {
+    await user.paste("settings", "checks:\n  invalid: deny");
+    for (const key of ["Home", "Home", "Enter"]) await keyboard.press(key);
+    assert.equal(await user.text("settings"), "checks:\n\n  invalid: deny");
+  }));
+
+test("a link to a line selects nothing, so Space indents it", () =>
+  visit("#empty", async (user, { keyboard }) => {
+    await user.enter({ manifests: `# one\n${service("web")}` });
+    await user.press("line 2");
+    await keyboard.press("Space");
+    assert.equal(await user.text("manifests"), `# one\n ${service("web")}`);
+
+    await user.enter({ manifests: "", settings: "checks:\n  unknown: deny\n invalid: deny\n" });
+    await user.press("line 3");
+    await keyboard.press("Space");
+    assert.equal(await user.text("settings"), "checks:\n  unknown: deny\n  invalid: deny\n");
+  }));
+
+test("Escape and Tab leave an editor", () =>
+  visit("#empty", async (user, page) => {
+    await user.editor("settings").press("Escape");
+    await page.keyboard.press("Tab");
+    assert.equal(await page.locator(":focus").getAttribute("id"), "manifests-fold");
+  }));
+
+/** In `text`, ‸ is the cursor. Gives what is offered there. */
+async function offers(user, file, text) {
+  const [before, after = ""] = text.split("‸");
+  await user.paste(file, before + after);
+  for (let left = after.length; left > 0; left--) await user.page.keyboard.press("ArrowLeft");
+  await user.page.keyboard.press("Control+Space");
+  await user.page.locator(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled)").waitFor();
+  return user.all(".cm-completionLabel");
+}
+
+const RULE = "rules:\n  - name: a\n    ";
+const POLICY = "kind: ClusterAdmissionPolicy\nspec:\n  settings:\n    ";
+
+for (const [what, file, before, completed] of [
+  ["a top-level key", "settings", "provid", "providers: "],
+  ["a provider", "settings", "providers: [gke, hetz", "providers: [gke, hetzner"],
+  ["a key of a list in column 0", "settings", "rules:\n- name: a\n- mess", "rules:\n- name: a\n- message: "],
+  ["a key in braces", "settings", "checks: {invalid: deny,\n  unkn", "checks: {invalid: deny,\n  unknown: "],
+  ["a key inside a policy", "settings", `${POLICY}trackA`, `${POLICY}trackAs: `],
+  ["a named role", "settings", `roles:\n  edge: {}\n${RULE}roles: [edg`, `roles:\n  edge: {}\n${RULE}roles: [edge`],
+  [
+    "a key to set",
+    "settings",
+    `${RULE}annotations: {set: {aws-load-balancer-sche`,
+    `${RULE}annotations: {set: {${SCHEME}: `,
+  ],
+  [
+    "a key to strip",
+    "settings",
+    `${RULE}annotations: {strip: ["aws-load-balancer-sche`,
+    `${RULE}annotations: {strip: ["${SCHEME}`,
+  ],
+  [
+    "an annotation",
+    "manifests",
+    "metadata:\n  annotations:\n    aws-load-balancer-sche",
+    `metadata:\n  annotations:\n    ${SCHEME}: `,
+  ],
+  [
+    "its value",
+    "manifests",
+    `metadata:\n  annotations:\n    ${SCHEME}: internet`,
+    `metadata:\n  annotations:\n    ${SCHEME}: "internet-facing"`,
+  ],
+  ["the middle of a key", "settings", "maxA‸tcion: warn", "maxAction: warn"],
+]) {
+  test(`Tab completes ${what}`, () =>
+    visit("#empty", async (user, { keyboard }) => {
+      await offers(user, file, before);
+      await keyboard.press("Tab");
+      assert.equal(await user.text(file), completed);
+    }));
+}
+
+test("completion offers only what fits the place", () =>
+  visit("#empty", async (user) => {
+    assert.deepEqual(await offers(user, "settings", "existing: "), ["enforce", "tolerate"]);
+    assert.deepEqual(await offers(user, "settings", "exempt:\n  "), ["groups", "namespaces", "users"]);
+  }));
+
+test("suggestions come while typing, and Enter does not take one unasked", () =>
+  visit("#empty", async (user, page) => {
+    await user.paste("settings", `${RULE}annotations:\n      deny:\n        - `);
+    await page.keyboard.type("pool");
+    await page.getByRole("option", { name: "metallb.io/address-pool" }).waitFor();
+    await page.keyboard.press("Enter");
+    assert.match(await user.text("settings"), /- pool\n {8}$/);
+  }));
+
+test("hover explains a setting from the schema, and F1 a key from the catalog", () =>
+  visit("", async (user, page) => {
+    await user.editor("settings").getByText("providers").hover();
+    assert.match(await user.one(".help"), /^providersThe controllers/);
+    await user.editor("manifests").getByText(SCHEME).click();
+    await page.mouse.move(0, 0);
+    await page.locator(".help").waitFor({ state: "detached" });
+    await page.keyboard.press("F1");
+    assert.match(await user.one(".help"), /AWS Load Balancer Controller.*internet-facing.*replaces the load balancer/);
+  }));

@@ -1,0 +1,133 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { examples } from "../build/examples.js";
+import { cluster, command, DENY_DEBUG, SCHEME, service } from "./inputs.js";
+import { visit } from "./site.js";
+
+const colour = (page, selector) => page.locator(selector).evaluate((it) => getComputedStyle(it).borderLeftColor);
+
+test("the settings reference is a click away, and its links lead somewhere", () =>
+  visit("", async (_, page) => {
+    const opening = page.context().waitForEvent("page");
+    await page.getByRole("link", { name: "Settings reference" }).click();
+    const reference = await opening;
+    await reference.getByRole("heading", { name: "Settings", exact: true }).waitFor();
+    await reference.waitForLoadState();
+    const links = await reference.locator("a").evaluateAll((all) => all.map((it) => it.href));
+    const own = links.filter((link) => new URL(link).origin === new URL(page.url()).origin);
+    assert.ok(own.some((link) => link.includes("updates.html")));
+    for (const link of own) assert.ok((await page.request.get(link)).ok(), link);
+  }));
+
+test("the bundled code keeps its licences", () =>
+  visit("", async (_, page) => {
+    const link = await page.getByRole("link", { name: "Licences" }).evaluate((it) => it.href);
+    const notices = (await (await page.request.get(link)).text()).split(/^={80}\n/m);
+    for (const name of ["@codemirror/view", "@lezer/yaml", "style-mod", "serde_json"]) {
+      assert.match(
+        notices.find((it) => it.startsWith(`${name} `)),
+        /Permission is hereby granted/,
+        name,
+      );
+    }
+  }));
+
+test("every example shows what the command finds", () =>
+  visit("#empty", async (user, page) => {
+    assert.ok(examples().length > 8);
+    for (const { name, work } of examples()) {
+      await user.choose(name);
+      const args = ["--settings=settings", "--old=stored", "manifests"];
+      const { objects } = JSON.parse(command(work, "check", "--format=json", ...args));
+      const expected = objects.map((it) =>
+        [`line ${it.line}`, it.exposure?.reason ?? [], it.findings.map((it) => it.message)].flat(),
+      );
+      const shown = await page
+        .locator("article")
+        .evaluateAll((cards) =>
+          cards.map((card) =>
+            [...card.querySelectorAll(".facts .line, .reason, .message")].map((it) => it.textContent),
+          ),
+        );
+      assert.deepEqual(shown.sort(), expected.sort(), name);
+      assert.equal(
+        await user.one("#status"),
+        command(work, "check", ...args)
+          .trimEnd()
+          .split("\n")
+          .at(-1),
+      );
+    }
+  }));
+
+test("a card with a warning looks like one", () =>
+  visit("#empty", async (user, page) => {
+    const [internal, facing] = ["internal", "internet-facing"].map((it) =>
+      service("web", { annotations: { [SCHEME]: it } }),
+    );
+    await user.enter({ manifests: internal });
+    const green = await colour(page, "article.unchanged");
+    for (const [texts, message] of [
+      [{ manifests: internal.replace("scheme", "shceme") }, /check unknown/],
+      [{ manifests: facing, stored: internal }, /replace the load balancer/],
+    ]) {
+      await user.enter(texts);
+      assert.equal(await user.one(".verdict"), "admitted with 1 warning");
+      assert.match(await user.one(".warned .message"), message);
+      assert.notEqual(await colour(page, "article.warned"), green);
+    }
+  }));
+
+test("a manifest without a namespace is told of its stored object in another", () =>
+  visit("#empty", async (user, page) => {
+    const manifests = service("web", { namespace: "", annotations: { [SCHEME]: "internet-facing" } });
+    await user.enter({ manifests, stored: service("web", { annotations: { [SCHEME]: "internal" } }) });
+    assert.match(await user.one("article.warned"), /as new.*stored.*shop/);
+    await user.press("Use the namespace shop");
+    await user.settled();
+    assert.equal(await page.getByLabel("Namespace").inputValue(), "shop");
+    assert.match(await user.one("article"), /Service shop\/web.*as an update.*replace the load balancer/);
+  }));
+
+test("a cluster-scoped object has no namespace", () =>
+  visit("#empty", async (user) => {
+    const role = "apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata: {name: view}\n";
+    await user.enter({ manifests: `apiVersion: v1\nkind: Namespace\nmetadata: {name: shop}\n---\n${role}` });
+    assert.deepEqual(await user.all("h3"), ["Namespace shop", "ClusterRole view"]);
+  }));
+
+test("of 250 Services the denied one is first, and each other can be reached", () =>
+  visit("#empty", async (user, page) => {
+    await user.enter({ settings: DENY_DEBUG, manifests: cluster(250, 231) });
+    assert.equal((await user.all("h3"))[0], "Service team-30/web-231");
+    await page.locator("article.denied .facts .line").click();
+    await user.editor("manifests").getByText("example.com/debug").waitFor();
+
+    await user.press("1 denied");
+    assert.deepEqual(await user.all(".verdict"), ["denied"]);
+    await user.press("249 unchanged");
+    for (let times = 0; times < 4; times++) await user.press(/^Show \d+ more/);
+    assert.equal(new Set(await user.all("h3")).size, 249);
+    await page.getByRole("searchbox").fill("WEB-250");
+    assert.deepEqual(await user.all("h3"), ["Service team-9/web-250"]);
+  }));
+
+test("users' text is never parsed as HTML", () =>
+  visit("#empty", async (user, page) => {
+    const markup = "<img src=x onerror=alert(1)>";
+    const rules = [{ name: markup, roles: [markup], labels: { strip: ["*"] } }];
+    const metadata = { name: markup, labels: { [markup]: markup } };
+    const settings = JSON.stringify({ roles: { [markup]: { names: ["*"] } }, rules });
+    await user.enter({ settings, manifests: JSON.stringify({ apiVersion: "v1", kind: "Service", metadata }) });
+    const shows = async (place) => {
+      assert.ok((await user.one(place)).includes(markup), place);
+      assert.equal(await page.locator("img[onerror]").count(), 0);
+    };
+    for (const place of ["h3", ".role:last-child", ".findings", "del"]) await shows(place);
+    await user.paste("settings", `"${markup}": 1`);
+    await shows("#settings .remarks");
+    await page.locator("#settings .cm-lintRange").first().hover();
+    await shows(".cm-diagnostic");
+    await page.evaluate((name) => (location.hash = `example=${name}`), markup);
+    await shows("#notices .warning");
+  }));

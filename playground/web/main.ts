@@ -1,0 +1,103 @@
+// Joins the parts: an edit goes to the session and the engine, and the result to the editors, the cards and the footer.
+
+import { copy } from "./clipboard.ts";
+import { find } from "./dom.ts";
+import { Editor } from "./editor/editor.ts";
+import type { Checked } from "./engine/protocol.ts";
+import { ExportDialog } from "./exports.ts";
+import { Judge } from "./judge.ts";
+import { dismiss, notify } from "./notices.ts";
+import { startPanes } from "./panes.ts";
+import { Results } from "./results/results.ts";
+import { exampleNamed, exampleOf, EXAMPLES } from "./session/examples.ts";
+import { Session } from "./session/session.ts";
+import { showErrors, showFailure, showSummary } from "./status.ts";
+import { EMPTY, FILES, within, type Work } from "./work.ts";
+
+const menu = find("#example", HTMLSelectElement);
+const namespace = find("#namespace", HTMLInputElement);
+const share = find("#share", HTMLButtonElement);
+
+const editors = {
+  settings: new Editor("settings", edited),
+  manifests: new Editor("manifests", edited),
+  stored: new Editor("stored", edited),
+};
+const results = new Results({ goToLine: (line) => editors.manifests.goTo(line), useNamespace });
+const judge = new Judge(read, show);
+const session = new Session({ read, load });
+
+function read(): Work {
+  const { settings, manifests, stored } = editors;
+  return { settings: settings.text, manifests: manifests.text, stored: stored.text, namespace: namespace.value.trim() };
+}
+
+function load(work: Work): void {
+  for (const file of FILES) editors[file].load(work[file]);
+  namespace.value = work.namespace;
+  menu.value = exampleOf(work)?.name ?? "";
+  dismiss("share");
+  results.clear();
+  check(0);
+}
+
+function edited(): void {
+  menu.value = "";
+  dismiss("share");
+  session.edited();
+  check();
+}
+
+function check(delay?: number): void {
+  results.setBusy(true);
+  judge.soon(delay);
+}
+
+function show(result: Checked | Error): void {
+  results.setBusy(false);
+  if (result instanceof Error) {
+    results.markStale();
+    showFailure("The engine failed.");
+    notify("engine", "warning", `The engine failed: ${result.message}.`, { label: "Try again", act: () => check(0) });
+    return;
+  }
+  dismiss("engine");
+  const { errors, notes, objects, summary } = result;
+  const findings = objects.flatMap((object) => object.findings.filter(({ outcome }) => outcome !== "repaired"));
+  editors.settings.mark({ errors: within("settings", errors), notes: within("settings", notes) });
+  editors.manifests.mark({ errors: within("manifests", errors), findings });
+  editors.stored.mark({ errors: within("stored", errors) });
+  results.show(result);
+  if (errors.length > 0) showErrors(errors, ({ file, line }) => editors[file].goTo(line ?? 1));
+  else showSummary(summary);
+}
+
+function useNamespace(name: string): void {
+  namespace.value = name;
+  namespace.focus();
+  edited();
+}
+
+async function copyLink(): Promise<void> {
+  const link = await session.save();
+  if (!link)
+    notify(
+      "share",
+      "warning",
+      "This is too long for a link, so none was copied. Share the files, or only the objects that matter.",
+    );
+  else if (!(await copy(link, share)))
+    notify("share", "warning", "The browser did not allow copying. The link is in the address bar.");
+}
+
+menu.append(...EXAMPLES.map(({ name }) => new Option(name, name)));
+menu.addEventListener("change", () => session.choose(exampleNamed(menu.value)?.work ?? EMPTY));
+find("#start-empty", HTMLButtonElement).addEventListener("click", () => {
+  session.choose(EMPTY);
+  editors.settings.focus();
+});
+namespace.addEventListener("input", edited);
+share.addEventListener("click", () => void copyLink());
+new ExportDialog(read);
+startPanes();
+await session.start();

@@ -1,0 +1,71 @@
+import { button, counted, element, lineLink, type Child } from "../dom.ts";
+import type { Change, Exposure, Finding, Judgement } from "../engine/protocol.ts";
+import { is, warnings, worst } from "./verdict.ts";
+
+const LABELS: Record<Finding["outcome"], string> = { repaired: "Repair", denied: "Denial", warned: "Warning" };
+
+export interface Actions {
+  goToLine: (line: number) => void;
+  useNamespace: (namespace: string) => void;
+}
+
+export function card(judgement: Judgement, { goToLine, useNamespace }: Actions): HTMLElement {
+  const { title, line, operation, roles, exposure, findings, changes, notes, storedIn } = judgement;
+  const cures = storedIn.map((name) => button("", `Use the namespace ${name}`, () => useNamespace(name)));
+  const facts = [
+    lineLink(line, goToLine),
+    element("span", "operation", operation === "UPDATE" ? "as an update" : "as new"),
+    ...roles.map((role) => element("span", "role", role)),
+  ];
+  return element(
+    "article",
+    worst(judgement),
+    element("div", "heading", element("h3", "", title), element("span", "verdict", verdict(judgement))),
+    element("p", "facts", ...facts),
+    exposure ? exposed(exposure) : "",
+    findings.length > 0 ? element("ul", "findings", ...findings.map((it) => finding(it, line, goToLine))) : "",
+    ...notes.map(({ message }) => row("p", "note", "Note", message)),
+    cures.length > 0 ? element("p", "cures", ...cures) : "",
+    changes.length > 0 ? element("div", "diff", ...changes.flatMap(diff)) : "",
+  );
+}
+
+function verdict(judgement: Judgement): string {
+  if (is("denied", judgement)) return "denied";
+  const count = warnings(judgement);
+  const isRepaired = is("repaired", judgement);
+  if (count > 0) return `${isRepaired ? "repaired" : "admitted"} with ${counted(count, "warning")}`;
+  return isRepaired ? "repaired" : "unchanged";
+}
+
+function exposed({ level, reason }: Exposure): HTMLElement {
+  return row(
+    "p",
+    "exposure",
+    "Exposure",
+    element("span", `level ${level}`, level),
+    " ",
+    element("span", "reason", reason),
+  );
+}
+
+function finding(
+  { outcome, message, line }: Finding,
+  objectLine: number,
+  goToLine: (line: number) => void,
+): HTMLElement {
+  const link = line !== objectLine ? lineLink(line, goToLine) : "";
+  return row("li", outcome, LABELS[outcome], element("span", "message", message), " ", link);
+}
+
+function row(tag: "p" | "li", className: string, label: string, ...content: Child[]): HTMLElement {
+  return element(tag, `row ${className}`, element("b", "", label), element("span", "", ...content));
+}
+
+function diff({ field, key, before, after }: Change): HTMLElement[] {
+  const text = (value: string): string => `${field === "labels" ? "label " : ""}${key}: ${JSON.stringify(value)}`;
+  return [
+    ...(before === null ? [] : [element("del", "", `- ${text(before)}`)]),
+    ...(after === null ? [] : [element("ins", "", `+ ${text(after)}`)]),
+  ];
+}
