@@ -29,7 +29,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn deny(&mut self, finding: Finding<'a>, held_back: Option<HeldBack<'a>>) {
-        self.unrepaired.push(Ruling { finding, disposition: Disposition::Denies, held_back });
+        self.unrepaired.push(Ruling::new(finding, Disposition::Denies, held_back));
     }
 
     /// Makes the edits of a finding's fix, and says whether they changed anything.
@@ -46,12 +46,28 @@ impl<'a> Draft<'a> {
                 self.metadata.to_mut()[*field].write(key, value.clone(), budget)?;
                 let of_key = Finding::at_key(finding.origin, *field, key, None, finding.problem.clone());
                 let (finding, held_back) = (of_key.fixed_by(value.clone()), held_back.cloned());
-                let repair = Ruling { finding, disposition: Disposition::Repaired, held_back };
+                let repair = Ruling::new(finding, Disposition::Repaired, held_back);
                 self.repairs.insert((*field, key.clone()), repair);
                 changed = true;
             }
         }
         Ok(changed)
+    }
+
+    /// Turns the repairs that pass the test into denials.
+    pub fn refuse_repairs(
+        &mut self,
+        submitted: &Metadata<'a>,
+        why: &HeldBack<'a>,
+        test: &dyn Fn(Field, &str) -> bool,
+    ) {
+        let refused: Vec<_> = self.repairs.extract_if(.., |(field, key), _| test(*field, key)).collect();
+        for ((field, key), repair) in refused {
+            self.deny(
+                Finding { value: submitted[field].get(&key).cloned(), ..repair.finding },
+                Some(why.clone()),
+            );
+        }
     }
 
     /// The repairs of the keys that in the end differ from those submitted.

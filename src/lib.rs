@@ -38,6 +38,7 @@ mod roles;
 mod rules;
 mod settings;
 mod shown;
+mod storable;
 mod text;
 mod updates;
 mod verdict;

@@ -10,4 +10,4 @@ pub use check_problem::CheckProblem;
 pub use collect::Findings;
 pub use located::{Edit, Finding, Fix, Origin, Place};
 pub use problem::Problem;
-pub use ruling::{Disposition, HeldBack, Lock, Ruling};
+pub use ruling::{Disposition, HeldBack, Lock, Ruling, Unstorable};

@@ -2,6 +2,7 @@
 
 use super::check_problem::CheckProblem;
 use crate::context::{Halt, Pass};
+use crate::exposure::Kept;
 use crate::keys::EditKind;
 use crate::settings::{Breach, Constraint};
 use crate::text::Text;
@@ -31,6 +32,10 @@ pub enum Problem<'a> {
     NotAsStored,
     /// A key that the policy added is not as the rules now say.
     Outdated,
+    /// A key that the policy added is one that the API server refuses on the new type.
+    RefusedOnThisType,
+    /// A load balancer would go on running without its source ranges.
+    KeptAndWidened(Box<Kept>),
     /// The marker is not up to date.
     Marker,
     /// The marker names a key that is absent.

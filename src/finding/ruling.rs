@@ -3,13 +3,21 @@
 use service_annotations_catalog::{Effect, Entry};
 
 use super::located::Finding;
-use crate::settings::Rule;
+use crate::settings::{Role, Rule};
 
 #[derive(Clone, Debug)]
 pub struct Ruling<'a> {
     pub finding: Finding<'a>,
     pub disposition: Disposition,
     pub held_back: Option<HeldBack<'a>>,
+    /// A rule that would object to what the finding asks for.
+    pub opposed_by: Option<&'a Rule<'a>>,
+}
+
+impl<'a> Ruling<'a> {
+    pub fn new(finding: Finding<'a>, disposition: Disposition, held_back: Option<HeldBack<'a>>) -> Self {
+        Self { finding, disposition, held_back, opposed_by: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +38,19 @@ pub enum HeldBack<'a> {
     /// The cleanup needs the key, and the request has itself edited such a key.
     CleanupKeysEdited,
     WouldExpose,
+    Unstorable(Unstorable),
+    /// The repair would give or take this role, and a second pass would judge differently.
+    ChangesRole(&'a Role<'a>),
+}
+
+/// Why the API server would refuse a repair.
+#[derive(Clone, Copy, Debug)]
+pub enum Unstorable {
+    Key,
+    LabelValue,
+    OnThisType,
+    Ranges,
+    TooLarge,
 }
 
 /// Why the policy may not itself edit a key.

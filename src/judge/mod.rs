@@ -14,10 +14,10 @@ use crate::report::Report;
 use crate::roles::Roles;
 use crate::rules::{RuleSet, Scene};
 use crate::settings::{Action, Regexes, Settings};
-use crate::updates::follow::Tracked;
-use crate::updates::{Restraints, marker};
+
+use crate::updates::{Restraints, Tracked, cleanup, follow, marker};
 use crate::verdict::Verdict;
-use settle::{settle, warnings};
+use settle::{refuse_outgrowing, settle, warnings};
 
 /// Judges one request.
 pub fn judge<'a>(settings: &'a Settings<'a>, request: &'a Request<'a>) -> Verdict<'a> {
@@ -51,16 +51,19 @@ fn draft<'a>(cx: Context<'_, 'a>) -> Draft<'a> {
     })
 }
 
-fn enforce<'a>(scene: Scene<'_, 'a>, restraints: &Restraints<'a>, draft: Draft<'a>) -> Result<Draft<'a>> {
+fn enforce<'a>(scene: Scene<'_, 'a>, restraints: &Restraints<'a>, mut draft: Draft<'a>) -> Result<Draft<'a>> {
     let max_action = scene.cx.settings.max_action;
     let tracked = if max_action == Action::Deny { None } else { Tracked::new(scene)? };
-    let mut draft = settle(scene, restraints, draft)?;
+    tracked.iter().try_for_each(|tracked| follow::drop_refused(tracked, &mut draft))?;
+    draft = settle(scene, restraints, draft)?;
     if let Some(tracked) = &tracked {
-        draft = tracked.follow(draft, &|moved| settle(scene, restraints, moved))?;
+        draft = follow::follow(tracked, draft, &|moved| settle(scene, restraints, moved))?;
     }
+    draft.unrepaired.extend(cleanup::widening(scene.with(&draft.metadata)));
     marker::demand_keys(scene, &mut draft)?;
     if max_action == Action::Mutate && draft.is_admitted() {
         marker::update(scene, &mut draft)?;
+        refuse_outgrowing(scene, &mut draft);
         tracked.iter().try_for_each(|tracked| tracked.update_record(&mut draft))?;
     }
     Ok(draft)

@@ -2,11 +2,13 @@
 
 use crate::context::{Pass, Result};
 use crate::draft::Draft;
-use crate::finding::{Finding, Findings, HeldBack, Problem, Ruling};
+use crate::finding::{Finding, Findings, HeldBack, Problem, Ruling, Unstorable};
+use crate::keys::Field;
+use crate::object::Entries;
 use crate::rules::Scene;
 use crate::settings::Action;
 use crate::updates::{Restraints, put_back};
-use crate::{checks, rules};
+use crate::{checks, rules, storable};
 
 /// One repair can call for another, as when stripping one spelling leaves the other to be defaulted.
 /// Such chains are short. A finding that outlasted these rounds would be a denial.
@@ -25,7 +27,27 @@ pub fn settle<'a>(
         found = find(scene.with(&draft.metadata), Pass::Enforcing)?;
     }
     draft.unrepaired = rule_on(scene.with(&draft.metadata), restraints, Pass::Enforcing, found)?;
+    refuse_outgrowing(scene, &mut draft);
+    if !draft.repairs.is_empty()
+        && let Some(role) = scene.rules.roles.changed_by(scene.cx, &draft.metadata)?
+    {
+        draft.refuse_repairs(scene.metadata, &HeldBack::ChangesRole(role), &|field, key| {
+            role.selects_on(field, key)
+        });
+    }
     Ok(draft)
+}
+
+/// Denies the repairs that make the annotations larger than Kubernetes stores.
+pub fn refuse_outgrowing<'a>(submitted: Scene<'_, 'a>, draft: &mut Draft<'a>) {
+    if !draft.repairs.is_empty() && storable::has_outgrown(submitted.with(&draft.metadata)) {
+        let repaired = draft.metadata.annotations.clone();
+        let bytes = |entries: &Entries, key: &str| entries.get(key).map(|value| value.len());
+        let grew = |field, key: &str| {
+            field == Field::Annotations && bytes(&repaired, key) > bytes(&submitted.metadata.annotations, key)
+        };
+        draft.refuse_repairs(submitted.metadata, &HeldBack::Unstorable(Unstorable::TooLarge), &grew);
+    }
 }
 
 /// What the rules and checks that only warn have to say.
@@ -49,7 +71,11 @@ fn rule_on<'a>(
     let mut in_update = Findings::new(scene.cx);
     rules::find_in_update(scene, pass, &mut in_update)?;
     checks::find_in_update(scene, pass, &mut in_update)?;
-    found.into_iter().chain(in_update.finish()).map(|finding| restraints.rule_on(scene, finding)).collect()
+    found
+        .into_iter()
+        .chain(in_update.finish())
+        .filter_map(|finding| restraints.rule_on(scene, finding).transpose())
+        .collect()
 }
 
 /// Makes one round of repairs, and says whether that changed anything.

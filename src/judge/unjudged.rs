@@ -32,11 +32,8 @@ pub fn ends_a_deletion(request: &Request) -> bool {
 pub fn ruling<'a>(cx: Context<'_, 'a>, halt: Halt, pass: Pass) -> Ruling<'a> {
     let passes =
         pass == Pass::Warning || changes_nothing(Context { budget: &Budget::reserve(), ..cx }) == Ok(true);
-    Ruling {
-        finding: Finding::of_object(Origin::Policy, Problem::Unjudged { halt, pass }),
-        disposition: if passes { Disposition::Warns } else { Disposition::Denies },
-        held_back: None,
-    }
+    let finding = Finding::of_object(Origin::Policy, Problem::Unjudged { halt, pass });
+    Ruling::new(finding, if passes { Disposition::Warns } else { Disposition::Denies }, None)
 }
 
 /// Whether an update leaves every annotation, label and role as stored.

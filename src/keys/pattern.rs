@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use service_annotations_catalog::{Key, glob};
 
-use super::own::is_own;
+use super::own::{MARKER, is_own};
 use crate::budget::{Budget, TooCostly, Work};
 use crate::fallible::FallibleSearch;
 use crate::text::Text;
@@ -103,7 +103,7 @@ impl Pattern<'_> {
         } else if *self.text == *"*" {
             is_protected(key, known)
         } else if is_own(key) {
-            !is_own(self.head())
+            key == MARKER || !is_own(self.head())
         } else {
             wildcards == Wildcards::SpareControllers && known.is_some_and(|key| key.of_controller)
         }

@@ -32,6 +32,11 @@ pub fn other(field: Field, key: &str) -> Option<&'static str> {
     of(field, key).map(|spellings| spellings.other(key))
 }
 
+/// As the first release knew it. The refusals of settings go by this, so that valid ones stay valid.
+pub fn other_in_first_release(field: Field, key: &str) -> Option<&'static str> {
+    field.first_catalog(key)?.spellings.map(|spellings| spellings.other(key))
+}
+
 /// The key, and then its other spelling if it has one.
 pub fn both(field: Field, key: &str) -> impl Iterator<Item = &str> + Clone {
     [Some(key), other(field, key)].into_iter().flatten()

@@ -3,6 +3,8 @@
 use super::field::Field;
 use super::pattern::Pattern;
 
+/// The one annotation that the API server takes only on a LoadBalancer.
+pub const SOURCE_RANGES: &str = "service.beta.kubernetes.io/load-balancer-source-ranges";
 /// Of all keys and values together.
 pub const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 

@@ -145,7 +145,10 @@ impl Display for Exposed {
 impl Display for Kept {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let (title, keys) = (self.provider.title, self.keys.join(" and "));
-        write!(out, "{title} would keep the load balancer, with wider access; remove {keys} too")
+        write!(
+            out,
+            "{title} would keep the load balancer, with wider access, because of {keys}; keep the type, or recreate the Service without them"
+        )
     }
 }
 

@@ -5,9 +5,10 @@ use std::fmt::{self, Display, Formatter};
 use super::checks;
 use super::words::{past, write_choices};
 use crate::context::{Halt, Pass};
-use crate::finding::{CheckProblem, Disposition, Finding, HeldBack, Lock, Origin, Problem};
+use crate::finding::{CheckProblem, Disposition, Finding, HeldBack, Lock, Origin, Problem, Unstorable};
 use crate::keys::Field;
 use crate::keys::own::MARKER;
+use crate::keys::syntax::SOURCE_RANGES;
 use crate::report::Report;
 use crate::settings::{Breach, Constraint};
 use crate::shown::Shown;
@@ -26,6 +27,13 @@ impl Display for Report<'_> {
             Disposition::WouldDeny => out.write_str("would deny: ").and_then(|()| self.write_problem(out))?,
         }
         self.ruling.held_back.iter().try_for_each(|held_back| write_held_back(out, held_back))?;
+        if let Some(rule) = self.ruling.opposed_by {
+            write!(
+                out,
+                " (rule {} asks for the opposite: the two conflict, which an administrator must settle)",
+                Shown::name(&rule.name)
+            )?;
+        }
         origin
             .rule()
             .and_then(|rule| rule.message.as_ref())
@@ -59,6 +67,9 @@ impl Report<'_> {
             }
             (Problem::Outdated, _, None) => {
                 write!(out, "{strip} {key}, which this policy added and no rule gives now")
+            }
+            (Problem::RefusedOnThisType, ..) => {
+                write!(out, "{strip} {key}, which this policy added and only a LoadBalancer may have")
             }
             (Problem::Marker, _, Some(_)) => {
                 write!(out, "noted the stripped keys in {key}; a change to LoadBalancer will need them back")
@@ -107,7 +118,11 @@ impl Report<'_> {
                 Some(stored) => write!(out, "{key} must keep its stored value {stored}"),
                 None => write!(out, "{key} may not be added; remove it"),
             },
-            Problem::Outdated | Problem::Marker => self.write_repair(out),
+            Problem::Outdated | Problem::RefusedOnThisType => self.write_repair(out),
+            Problem::Marker => {
+                write!(out, "{key} is needed to note the stripped keys; remove those keys yourself")
+            }
+            Problem::KeptAndWidened(kept) => write!(out, "{SOURCE_RANGES} must go with the type, but {kept}"),
             Problem::StillStripped => write!(
                 out,
                 "{key} was stripped while this was not a LoadBalancer, which could now come up public; \
@@ -151,8 +166,16 @@ fn write_held_back(out: &mut Formatter, held_back: &HeldBack) -> fmt::Result {
         HeldBack::Old => out.write_str(" (only a warning: the stored object has this too)"),
         HeldBack::WouldExpose => out.write_str(" (not stripped: that could make the load balancer public)"),
         HeldBack::CleanupKeysEdited => out.write_str(
-            " (a load balancer may still run for this Service: leave all of its keys as stored, or remove them all)",
+            " (a load balancer may still run for this Service: leave all of its keys as stored until that is gone)",
         ),
+        HeldBack::Unstorable(why) => write!(out, " (not repaired: {})", match why {
+            Unstorable::Key => "Kubernetes would refuse that key",
+            Unstorable::LabelValue => "a label's value is at most 63 letters, digits, '-', '_' or '.', with a letter or digit at each end",
+            Unstorable::OnThisType => "Kubernetes takes this annotation only on a LoadBalancer",
+            Unstorable::Ranges => "Kubernetes takes only ranges such as 10.0.0.0/8 there",
+            Unstorable::TooLarge => "the annotations would pass Kubernetes' limit of 256 KiB; shorten others first",
+        }),
+        HeldBack::ChangesRole(role) => write!(out, " (not repaired: role {} selects on it)", Shown::name(&role.name)),
         HeldBack::Locked(Lock::Cleanup) => {
             out.write_str(" (the policy leaves it as stored while a load balancer may still run for this Service)")
         }

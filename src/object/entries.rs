@@ -109,6 +109,11 @@ impl<'a> Entries<'a> {
         self.0.len()
     }
 
+    /// Of its keys and values together.
+    pub fn bytes(&self) -> usize {
+        self.0.iter().filter_map(|slot| Some(slot.key.len() + slot.value.as_ref()?.len())).sum()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.iter().all(|slot| slot.value.is_none())
     }

@@ -10,7 +10,7 @@ use crate::budget::Work;
 use crate::context::{Context, Pass, Result};
 use crate::fallible::FallibleSearch;
 use crate::keys::{Field, any_matches};
-use crate::object::Object;
+use crate::object::{Metadata, Object};
 use crate::settings::{Condition, Role, RoleRef, Rule, Selected};
 use details::Details;
 
@@ -85,6 +85,32 @@ impl<'a> Roles<'a> {
             ));
         }
         Ok(held.get() == Some(true))
+    }
+
+    /// A role that the object would gain or lose with these annotations and labels.
+    pub fn changed_by(&self, cx: Context<'_, 'a>, other: &Metadata<'a>) -> Result<Option<&'a Role<'a>>> {
+        cx.settings.roles.iter().try_first(|role| {
+            let is_selected = |metadata: &Metadata| {
+                role.own_selectors()
+                    .all(|(field, it)| it.selects(&|key| metadata[field].get(key).map(|value| &**value)))
+            };
+            cx.budget.pay(Work::Visits(role.selected_keys().count()))?;
+            let others =
+                role.conditions.iter().filter(|it| !matches!(it, Condition::Selects(Selected::Own(_), _)));
+            Ok(is_selected(self.object.metadata()) != is_selected(other)
+                && self.is_for(cx, role)?
+                && others.try_all(|it| self.meets(cx, it))?)
+        })
+    }
+
+    /// Whether a role that an object of this kind and built-in role can hold looks at the key.
+    pub fn could_select_on(&self, cx: Context<'_, 'a>, field: Field, key: &str) -> Result<bool> {
+        Ok(any_selects_on(cx, field, key)?
+            && cx
+                .settings
+                .roles
+                .iter()
+                .try_any(|role| Result::Ok(role.selects_on(field, key) && self.is_for(cx, role)?))?)
     }
 
     /// Whether an object of this kind and built-in role can hold the role.

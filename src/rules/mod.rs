@@ -4,6 +4,7 @@ mod allow;
 mod default;
 mod deny;
 pub mod immutable;
+mod opposition;
 mod precedence;
 mod require;
 mod scene;
@@ -12,6 +13,7 @@ mod strip;
 mod values;
 mod view;
 
+pub use opposition::opposing_rule;
 pub use precedence::{Decision, Verb};
 pub use scene::{RuleSet, Scene};
 pub use view::View;

@@ -50,6 +50,11 @@ record! {
     }
 }
 
+impl Check {
+    pub const ALL: [Self; 6] =
+        [Self::Misplaced, Self::Invalid, Self::Unknown, Self::Conflict, Self::CreateOnly, Self::Deprecated];
+}
+
 impl Checks {
     /// None if the check is ignored.
     pub fn action(&self, check: Check) -> Option<Action> {

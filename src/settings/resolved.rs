@@ -62,6 +62,13 @@ impl<'a> Settings<'a> {
         }
     }
 
+    /// Whether anything in them does more than warn, `maxAction` apart.
+    pub(crate) fn enforces_anything(&self) -> bool {
+        self.track_as.is_some()
+            || self.rules.iter().any(Rule::is_enforced)
+            || Check::ALL.into_iter().any(|check| self.checks.action(check) > Some(Action::Warn))
+    }
+
     /// Whether these settings could change any object.
     pub fn can_repair(&self) -> bool {
         let repairs = |(_, verbs): (_, &Verbs)| {

@@ -82,13 +82,21 @@ impl<'a> Role<'a> {
         self.types.is_some() || self.conditions.iter().any(of_the_spec)
     }
 
-    /// The object's own keys that it looks at.
-    pub fn selected_keys(&self) -> impl Iterator<Item = (Field, &str)> + Clone {
-        let selectors = self.conditions.iter().filter_map(|condition| match condition {
+    /// Its selectors over the object's own annotations and labels.
+    pub fn own_selectors(&self) -> impl Iterator<Item = (Field, &Selector<'a>)> + Clone {
+        self.conditions.iter().filter_map(|condition| match condition {
             Condition::Selects(Selected::Own(field), selector) => Some((*field, selector)),
             _ => None,
-        });
-        selectors.flat_map(|(field, selector)| selector.0.iter().map(move |(key, _)| (field, &**key)))
+        })
+    }
+
+    pub fn selected_keys(&self) -> impl Iterator<Item = (Field, &str)> + Clone {
+        self.own_selectors()
+            .flat_map(|(field, selector)| selector.0.iter().map(move |(key, _)| (field, &**key)))
+    }
+
+    pub fn selects_on(&self, field: Field, key: &str) -> bool {
+        self.selected_keys().any(|selected| selected == (field, key))
     }
 }
 

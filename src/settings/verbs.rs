@@ -1,6 +1,6 @@
 //! A rule's verbs over annotations or labels, and which keys each speaks of.
 
-use service_annotations_catalog::Key;
+use service_annotations_catalog::{self as catalog, Key};
 
 use super::choices::Unlisted;
 use super::constraint::Constraint;
@@ -8,7 +8,7 @@ use super::read::{Map, record};
 use crate::budget::{Budget, TooCostly, Work};
 use crate::fallible::FallibleSearch;
 use crate::keys::Wildcards::{ReachControllers, SpareControllers};
-use crate::keys::{Field, Pattern, any_matches, any_reaches, spellings};
+use crate::keys::{Pattern, any_matches, any_reaches};
 use crate::text::Text;
 
 record! {
@@ -56,9 +56,13 @@ impl<'a> Verbs<'a> {
         self.set.get(key).or_else(|| self.default.get(key)).is_some()
     }
 
-    pub fn wants(&self, key: &str, budget: &Budget) -> Result<bool, TooCostly> {
+    pub fn requires(&self, key: &str, budget: &Budget) -> Result<bool, TooCostly> {
         budget.pay(Work::Scanning(30 + 4 * self.require.len()))?;
-        Ok(self.writes(key) || self.require.iter().any(|required| **required == *key))
+        Ok(self.require.iter().any(|required| **required == *key))
+    }
+
+    pub fn wants(&self, key: &str, budget: &Budget) -> Result<bool, TooCostly> {
+        Ok(self.requires(key, budget)? || self.writes(key))
     }
 
     pub fn lists(&self, key: &str, budget: &Budget) -> Result<bool, TooCostly> {
@@ -77,12 +81,12 @@ impl<'a> Verbs<'a> {
     /// The constraints on the key under either spelling.
     pub fn constraints(
         &self,
-        field: Field,
         key: &str,
-        known: Option<&Key>,
+        other_spelling: Option<&str>,
         budget: &Budget,
     ) -> Result<Vec<&Constraint<'a>>, TooCostly> {
-        let (both, mut reaching) = (spellings::both(field, key), Vec::new());
+        let (both, known, mut reaching) =
+            ([key].into_iter().chain(other_spelling), catalog::find(key), Vec::new());
         for (pattern, constraint) in self.values.iter() {
             if both.clone().try_any(|key| pattern.reaches(key, known, ReachControllers, budget))? {
                 reaching.push(&**constraint);

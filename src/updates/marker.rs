@@ -53,7 +53,7 @@ pub fn update<'a>(scene: Scene<'_, 'a>, draft: &mut Draft<'a>) -> Result<()> {
         Some(ServiceRole::LoadBalancer) if to_redeem(scene).is_some() => None,
         Some(ServiceRole::LoadBalancer) | None => return Ok(()),
         Some(_) if draft.repairs.is_empty() => return Ok(()),
-        Some(_) => match extended(scene.with(&draft.metadata))? {
+        Some(_) => match extended(scene, draft)? {
             None => return Ok(()),
             value => value,
         },
@@ -65,13 +65,15 @@ pub fn update<'a>(scene: Scene<'_, 'a>, draft: &mut Draft<'a>) -> Result<()> {
     Ok(())
 }
 
-fn extended<'a>(scene: Scene<'_, 'a>) -> Result<Option<Text<'a>>> {
+fn extended<'a>(scene: Scene<'_, 'a>, draft: &Draft<'a>) -> Result<Option<Text<'a>>> {
     let (submitted, repaired) =
-        (&scene.cx.request.object.metadata().annotations, &scene.metadata.annotations);
+        (&scene.cx.request.object.metadata().annotations, &draft.metadata.annotations);
     let (mut names, mut lost_privacy) = (BTreeSet::new(), false);
     for Difference { key, known, .. } in submitted.differences(repaired).filter(|it| it.after.is_none()) {
         let is_private = known.is_some_and(|known| known.private);
-        let is_the_authors = !known.is_some_and(|known| known.of_controller);
+        let repair = draft.repairs.get(&(FIELD, key.clone())).map(|repair| &repair.finding.problem);
+        let is_the_authors = !known.is_some_and(|known| known.of_controller)
+            && !matches!(repair, Some(Problem::RefusedOnThisType));
         let is_respelt = spellings::other(FIELD, key).is_some_and(|other| repaired.get(other).is_some());
         if (is_private || is_load_balancer_key(key, known)) && is_the_authors && !is_respelt {
             lost_privacy |= is_private;

@@ -1,7 +1,7 @@
 //! What holds the policy back on an update: one file for each section of `docs/updates.md`.
 //! [`which_wins`] has the table that orders them.
 
-mod cleanup;
+pub mod cleanup;
 pub mod follow;
 pub mod marker;
 mod never_expose;
@@ -9,7 +9,9 @@ mod never_rebuild;
 mod notes;
 mod old_findings;
 mod record;
+mod tracked;
 mod which_wins;
 
 pub use never_rebuild::put_back;
+pub use tracked::Tracked;
 pub use which_wins::Restraints;

@@ -14,7 +14,7 @@ pub fn rules_govern(scene: Scene, own_key: &str) -> Result<bool> {
                 verbs.wants(own_key, budget)?
                     || verbs.strips(own_key, None, budget)?
                     || verbs.denies(own_key, None, budget)?
-                    || !verbs.constraints(field, own_key, None, budget)?.is_empty(),
+                    || !verbs.constraints(own_key, None, budget)?.is_empty(),
             )
         })?)
 }

@@ -2,24 +2,28 @@
 //!
 //! | The finding | Section | What is done |
 //! |---|---|---|
-//! | is on a key that the cleanup needs, and the request edits no such key | 3 | a warning |
+//! | is on a key that the API server refuses on the new type, and that is gone | 3 | nothing |
+//! | is on a key that the cleanup needs, as stored, and the request edits no such key | 3 | a warning |
 //! | is old, and old findings are tolerated | 1 | a warning |
 //! | is old, and its key is locked | 2, 3 | a warning |
 //! | has a fix that would expose a load balancer | 4 | a denial |
 //! | has a fix whose key is locked | 2, 3 | the stored value is put back; what is then wrong goes through this table again |
+//! | has a fix that the API server would refuse | | a denial |
 //! | has a fix, and its action is `mutate` | | the repair |
 //! | is any other | | a denial |
 //!
-//! A finding on a key that the cleanup needs is never old once the request edits such a key.
-//! Section 5 comes after all of these, and makes only edits that pass them.
+//! Once the request edits a key that the cleanup needs, a finding that would remove one is never old.
+//! Section 5 comes after all of these, and makes only edits that pass them, but for dropping a key that
+//! the API server refuses on the new type.
 
 use super::old_findings::{self, OldFindings};
 use super::{cleanup, never_expose, never_rebuild};
 use crate::budget::Work;
 use crate::context::Result;
 use crate::finding::{Disposition, Edit, Finding, HeldBack, Lock, Origin, Ruling};
-use crate::rules::{Scene, Verb};
+use crate::rules::{Scene, Verb, opposing_rule};
 use crate::settings::Action;
+use crate::storable;
 
 /// What the sections know of one request.
 pub struct Restraints<'a> {
@@ -32,12 +36,15 @@ impl<'a> Restraints<'a> {
         Self { old: OldFindings::default(), cleanup_keys_are_edited: cleanup::keys_are_edited(scene) }
     }
 
-    /// The first three rows: why a finding is only a warning, if it is.
+    /// The first four rows: why a finding is only a warning, if it is.
     pub fn tolerance(&self, scene: Scene<'_, 'a>, finding: &Finding<'a>) -> Result<Option<HeldBack<'a>>> {
-        if cleanup::covers(scene, finding) {
-            return Ok((!self.cleanup_keys_are_edited).then_some(HeldBack::Locked(Lock::Cleanup)));
+        let is_kept = !self.cleanup_keys_are_edited
+            && cleanup::covers(scene, finding)
+            && cleanup::is_as_stored(scene, finding);
+        if is_kept || is_moot(scene, finding) {
+            return Ok(Some(HeldBack::Locked(Lock::Cleanup)));
         }
-        if !self.old.has(scene, finding)? {
+        if self.would_split_cleanup_keys(scene, finding) || !self.old.has(scene, finding)? {
             return Ok(None);
         }
         if old_findings::is_tolerated(scene, finding) {
@@ -62,29 +69,43 @@ impl<'a> Restraints<'a> {
         if never_expose::would_expose(scene, finding.edits()) {
             return Ok(Some(HeldBack::WouldExpose));
         }
-        Ok(lock(scene, finding.edits())?.map(HeldBack::Locked))
+        let unstorable = || storable::flaw(scene, finding.edits()).map(HeldBack::Unstorable);
+        Ok(lock(scene, finding.edits())?.map(HeldBack::Locked).or_else(unstorable))
     }
 
     /// What comes of a finding that was not repaired.
-    pub fn rule_on(&self, scene: Scene<'_, 'a>, finding: Finding<'a>) -> Result<Ruling<'a>> {
+    pub fn rule_on(&self, scene: Scene<'_, 'a>, finding: Finding<'a>) -> Result<Option<Ruling<'a>>> {
+        if is_moot(scene, &finding) {
+            return Ok(None);
+        }
         if matches!(finding.origin, Origin::Check(_, Action::Warn)) {
-            return Ok(Ruling { finding, disposition: Disposition::Warns, held_back: None });
+            return Ok(Some(Ruling::new(finding, Disposition::Warns, None)));
         }
         let obstacle = self.obstacle(scene, &finding)?;
         if let Some(tolerance) = self.tolerance(scene, &finding)? {
             // Whoever acts on the warning should know that the edit is not a safe one.
             let held_back = obstacle.filter(|it| matches!(it, HeldBack::Locked(_))).or(Some(tolerance));
-            return Ok(Ruling { finding, disposition: Disposition::Warns, held_back });
+            return Ok(Some(Ruling::new(finding, Disposition::Warns, held_back)));
         }
-        let is_cleanups = self.cleanup_keys_are_edited && cleanup::covers(scene, &finding);
-        let held_back = if is_cleanups { Some(HeldBack::CleanupKeysEdited) } else { obstacle };
-        let disposition = match finding.origin.action() {
-            Action::Warn if held_back.is_none() && finding.fix.is_some() => Disposition::WouldRepair,
-            Action::Warn => Disposition::WouldDeny,
-            Action::Deny | Action::Mutate => Disposition::Denies,
+        let held_back = self
+            .would_split_cleanup_keys(scene, &finding)
+            .then_some(HeldBack::CleanupKeysEdited)
+            .or(obstacle);
+        let (disposition, opposed_by) = match finding.origin.action() {
+            Action::Warn if held_back.is_none() && finding.fix.is_some() => (Disposition::WouldRepair, None),
+            Action::Warn => (Disposition::WouldDeny, None),
+            Action::Deny | Action::Mutate => (Disposition::Denies, opposing_rule(scene, &finding)?),
         };
-        Ok(Ruling { finding, disposition, held_back })
+        Ok(Some(Ruling { opposed_by, ..Ruling::new(finding, disposition, held_back) }))
     }
+
+    fn would_split_cleanup_keys(&self, scene: Scene, finding: &Finding) -> bool {
+        self.cleanup_keys_are_edited && finding.problem.wants_removal() && cleanup::covers(scene, finding)
+    }
+}
+
+fn is_moot(scene: Scene, finding: &Finding) -> bool {
+    finding.key().is_some_and(|(field, key)| cleanup::had_to_go(scene, field, key))
 }
 
 /// What forbids the policy to make these edits.

@@ -94,7 +94,7 @@ impl VerbsLint<'_> {
             at.report(format_args!("is also under default; keep one of the two"));
         }
         let differs = |other: &&str| self.verbs.set.get(other).is_some_and(|it| it != value);
-        if let Some(other) = spellings::other(self.field, key).filter(differs) {
+        if let Some(other) = spellings::other_in_first_release(self.field, key).filter(differs) {
             at.report(format_args!("is another spelling of {other}, which is set to another value"));
         }
     }
@@ -114,7 +114,7 @@ impl VerbsLint<'_> {
         let Self { settings, rule, field, verbs, budget, regexes } = *self;
         let sample = SAMPLE.expand(value);
         refuse(value, label_value_flaw(&sample).filter(|_| field == Field::Labels), at);
-        for constraint in verbs.constraints(field, key, catalog::find(key), budget)? {
+        for constraint in verbs.constraints(key, spellings::other_in_first_release(field, key), budget)? {
             // If only one side has a variable, the value may pass in just the namespaces that matter.
             if constraint.has_variable() == has_variable(value)
                 && constraint.breach(&sample, SAMPLE, regexes, budget)?.is_some()
@@ -127,7 +127,7 @@ impl VerbsLint<'_> {
         if settings.checks.action(Check::Invalid) == Some(Action::Deny)
             && !rule.skip_checks.contains(&Check::Invalid)
             && !has_variable(value)
-            && let Some(known) = field.catalog(key)
+            && let Some(known) = field.first_catalog(key)
         {
             budget.pay(Work::Parsing(value.len()))?;
             if let Some(expected) =

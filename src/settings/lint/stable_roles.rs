@@ -52,7 +52,7 @@ fn writing_rule<'s>(
     key: &str,
     budget: &Budget,
 ) -> Result<Option<&'s Rule<'s>>, TooCostly> {
-    let (known, other_spelling) = (catalog::find(key), spellings::other(field, key));
+    let (known, other_spelling) = (catalog::find(key), spellings::other_in_first_release(field, key));
     let mut listed_for_all = None;
     budget.pay(Work::Scanning(repairing.len() * 20))?;
     for (rule, of_rule) in repairing {
@@ -95,7 +95,8 @@ fn is_listed_for_all_services(
 
 fn could_be_misplaced(settings: &Settings, reach: &Reach, field: Field, key: &str) -> bool {
     let strips = settings.checks.action(Check::Misplaced) == Some(Action::Mutate);
-    let Some(known) = field.catalog(key).filter(|known| strips && !known.of_controller && !known.of_tool)
+    let Some(known) =
+        field.first_catalog(key).filter(|known| strips && !known.of_controller && !known.of_tool)
     else {
         return false;
     };

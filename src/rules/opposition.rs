@@ -1,0 +1,71 @@
+//! Rules that ask for opposite things. A denial names both, so that its reader does not go round in circles.
+
+use service_annotations_catalog as catalog;
+
+use super::immutable;
+use super::precedence::{Decision, Verb};
+use super::scene::Scene;
+use crate::context::{Context, Pass, Result};
+use crate::fallible::FallibleSearch;
+use crate::finding::{CheckProblem, Finding, Problem};
+use crate::keys::{Field, spellings};
+use crate::settings::Rule;
+
+/// The enforced rule that would object to what the finding asks for.
+pub fn opposing_rule<'a>(scene: Scene<'_, 'a>, finding: &Finding<'a>) -> Result<Option<&'a Rule<'a>>> {
+    let Some((field, key)) = finding.key().filter(|_| !finding.problem.is_about_the_update()) else {
+        return Ok(None);
+    };
+    let opposing = match &finding.problem {
+        Problem::Missing => refusing(scene, field, key, None)?,
+        Problem::NotAsSet { wanted } | Problem::LacksDefault { wanted } => {
+            refusing(scene, field, key, Some(wanted))?
+        }
+        Problem::BadValue { .. } | Problem::Check(CheckProblem::Invalid { .. }) => {
+            let decisions: Vec<_> =
+                spellings::both(field, key).map(|key| scene.decision(field, key)).collect::<Result<_>>()?;
+            decisions.into_iter().flatten().find(|it| matches!(it.verb, Verb::Set(_))).map(|it| it.by.rule)
+        }
+        _ => needing(scene, field, key)?,
+    };
+    let stored = scene.cx.request.stored.as_ref().map(|stored| stored.metadata()[field].get(key));
+    if opposing.is_none() && finding.fix.is_none() && stored == Some(finding.value.as_ref()) {
+        return Ok(immutable::pinning(scene, Pass::Enforcing, field, key)?.first().map(|by| by.rule));
+    }
+    Ok(opposing)
+}
+
+/// The enforced rule that strips or denies the key, or refuses this value of it.
+pub fn refusing<'a>(
+    scene: Scene<'_, 'a>,
+    field: Field,
+    key: &str,
+    value: Option<&str>,
+) -> Result<Option<&'a Rule<'a>>> {
+    if let Some(Decision { by, verb: Verb::Strip }) = scene.decision(field, key)? {
+        return Ok(Some(by.rule));
+    }
+    let (Context { budget, regexes, .. }, known) = (scene.cx, catalog::find(key));
+    for (by, verbs) in scene.enforced(field) {
+        let constraints = verbs.constraints(key, spellings::other(field, key), budget)?;
+        let breaks = |value| {
+            constraints
+                .iter()
+                .try_any(|it| it.breach(value, scene.cx.variables(), regexes, budget).map(|it| it.is_some()))
+        };
+        if verbs.denies(key, known, budget)? || value.map_or(Ok(false), breaks)? {
+            return Ok(Some(by.rule));
+        }
+    }
+    Ok(None)
+}
+
+/// The enforced rule that requires the key, or would write it.
+fn needing<'a>(scene: Scene<'_, 'a>, field: Field, key: &str) -> Result<Option<&'a Rule<'a>>> {
+    let writer = scene.decision(field, key)?.filter(|decision| !matches!(decision.verb, Verb::Strip));
+    let both = spellings::both(field, key);
+    let requiring = scene
+        .enforced(field)
+        .try_first(|(_, verbs)| both.clone().try_any(|key| verbs.requires(key, scene.cx.budget)))?;
+    Ok(writer.map(|decision| decision.by).or(requiring.map(|(by, _)| by)).map(|by| by.rule))
+}

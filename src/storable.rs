@@ -1,0 +1,41 @@
+//! The policy never makes an object that the API server would refuse.
+
+use service_annotations_catalog::{self as catalog, Providers, SpecField};
+
+use crate::finding::{Edit, Unstorable};
+use crate::keys::syntax::{MAX_ANNOTATION_BYTES, SOURCE_RANGES, key_flaw, label_value_flaw};
+use crate::keys::{Field, opinions};
+use crate::object::Metadata;
+use crate::rules::Scene;
+
+/// Why the API server would refuse what these edits write.
+pub fn flaw(scene: Scene, edits: &[Edit]) -> Option<Unstorable> {
+    edits.iter().find_map(|Edit { field, key, value }| match (field, value.as_deref()?) {
+        _ if key_flaw(*field, key).is_some() => Some(Unstorable::Key),
+        (Field::Labels, value) => label_value_flaw(value).map(|_| Unstorable::LabelValue),
+        (Field::Annotations, _) if is_refused_on_this_type(scene, key) => Some(Unstorable::OnThisType),
+        (Field::Annotations, value) => {
+            (**key == *SOURCE_RANGES && are_bad_ranges(scene, value)).then_some(Unstorable::Ranges)
+        }
+    })
+}
+
+/// Whether the API server takes this annotation only on a LoadBalancer, which this Service is not.
+pub fn is_refused_on_this_type(scene: Scene, key: &str) -> bool {
+    key == SOURCE_RANGES && scene.role().is_some() && !scene.is_load_balancer()
+}
+
+/// The API server reads the annotation unless the spec has ranges.
+fn are_bad_ranges(scene: Scene, value: &str) -> bool {
+    let spec = scene.rules.roles.object.spec.as_ref();
+    let api_server = catalog::find(SOURCE_RANGES).zip(Providers::named("kubernetes"));
+    spec.is_some_and(|spec| !spec.has(SpecField::LoadBalancerSourceRanges, &|_| true))
+        && api_server
+            .is_some_and(|(known, listed)| opinions::refusing(known.entries_of(listed), value).is_some())
+}
+
+/// Whether this state's annotations are too large, where those submitted were not.
+pub fn has_outgrown(scene: Scene) -> bool {
+    let fits = |metadata: &Metadata| metadata.annotations.bytes() <= MAX_ANNOTATION_BYTES;
+    !fits(scene.metadata) && fits(scene.cx.request.object.metadata())
+}
