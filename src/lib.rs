@@ -23,7 +23,6 @@ mod budget;
 mod checks;
 mod context;
 mod draft;
-#[allow(dead_code, unused_imports)]
 mod exposure;
 mod fallible;
 mod finding;
@@ -43,10 +42,11 @@ mod text;
 mod updates;
 mod verdict;
 
+pub use exposure::Level;
 pub use judge::judge;
 pub use keys::Field;
 pub use kubewarden::{validate, validate_settings};
 pub use object::{Object, Request, Unreadable};
 pub use report::{Location, Outcome, Report};
 pub use settings::{Settings, SettingsError, SettingsErrors, Step};
-pub use verdict::{Change, Verdict};
+pub use verdict::{Change, Exposure, Verdict};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use service_annotations_catalog::Providers;
 
-use crate::finding::{Disposition, HeldBack, Lock, Origin, Place, Ruling};
+use crate::finding::{Disposition, HeldBack, Lock, Origin, Place, Problem, Ruling};
 use crate::keys::Field;
 use crate::settings::Variables;
 use crate::shown::Shown;
@@ -59,6 +59,7 @@ impl Report<'_> {
         match &self.ruling.finding.location {
             Place::Key(Field::Annotations, key) => Location::Annotation(key),
             Place::Key(Field::Labels, key) => Location::Label(key),
+            Place::Spec(field) => Location::Spec(field),
             Place::Object => Location::Object,
         }
     }
@@ -105,6 +106,10 @@ impl Report<'_> {
 
     /// Whether the live load balancer cannot take the edit that would mend it.
     pub fn needs_recreation(&self) -> bool {
-        matches!(self.ruling.held_back, Some(HeldBack::Locked(Lock::CreateOnly { .. })))
+        match &self.ruling.finding.problem {
+            Problem::TooExposed(excess) => excess.needs_recreation,
+            Problem::PrivateOnPaper { .. } => true,
+            _ => matches!(self.ruling.held_back, Some(HeldBack::Locked(Lock::CreateOnly { .. }))),
+        }
     }
 }

@@ -2,14 +2,19 @@
 
 use std::borrow::Cow;
 
+use service_annotations_catalog::Providers;
+
+use crate::exposure::{Level, assess, likely_providers};
 use crate::keys::Field;
 use crate::object::{Metadata, Patched, Request};
 use crate::report::{Outcome, Report};
+use crate::rules::View;
 
 /// Whether a request is admitted, with what changes, and why.
 #[derive(Debug)]
 pub struct Verdict<'a> {
     pub(crate) request: &'a Request<'a>,
+    pub(crate) providers: Providers,
     pub(crate) roles: Vec<&'a str>,
     pub(crate) reports: Vec<Report<'a>>,
     pub(crate) metadata: Cow<'a, Metadata<'a>>,
@@ -26,6 +31,26 @@ pub struct Change<'v> {
     pub before: Option<&'v str>,
     /// Its admitted value.
     pub after: Option<&'v str>,
+}
+
+/// Who can reach a Service, and why.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Exposure {
+    level: Level,
+    reason: String,
+}
+
+impl Exposure {
+    /// Who can reach it.
+    pub fn level(&self) -> Level {
+        self.level
+    }
+
+    /// Why, as a clause.
+    pub fn reason(&self) -> &str {
+        &self.reason
+    }
 }
 
 impl<'a> Verdict<'a> {
@@ -54,6 +79,21 @@ impl<'a> Verdict<'a> {
                 after: it.after.map(|value| &**value),
             })
         })
+    }
+
+    /// Of a Service as it is admitted, or as it was submitted if it is denied. Where the settings list
+    /// no providers, it goes by those that the Service's own keys point to.
+    pub fn exposure(&self) -> Option<Exposure> {
+        self.request.role()?;
+        let view = View::of_submitted(self.request, &self.metadata);
+        let providers = match self.providers {
+            Providers::ALL => {
+                likely_providers(self.metadata.annotations.iter().filter_map(|it| it.known), &view)
+            }
+            listed => listed,
+        };
+        let assessment = assess(providers, &view);
+        Some(Exposure { level: assessment.level, reason: assessment.reason().to_string() })
     }
 
     /// The admitted object as JSON, if the policy changes it.

@@ -13,7 +13,7 @@ mod reason;
 mod tests;
 mod view;
 
-pub use assessment::{Assessment, assess, levels, likely_providers};
+pub use assessment::{assess, likely_providers};
 pub use cure::{Cure, all_private_keys, needs_recreation, private_keys, repair};
 pub use edits::{Exposed, Kept, Worsening, exposed_by_strip, kept_and_widened, private_on_paper, worsening};
 pub use level::Level;

@@ -1,5 +1,6 @@
 //! A problem, with who found it, where it is, and its fix.
 
+use super::fix::{Edit, Fix};
 use super::problem::Problem;
 use crate::keys::Field;
 use crate::object::Entry;
@@ -30,20 +31,7 @@ pub enum Origin<'a> {
 pub enum Place<'a> {
     Object,
     Key(Field, Text<'a>),
-}
-
-/// Edits that stand or fall together.
-#[derive(Clone, Debug)]
-pub struct Fix<'a> {
-    pub edits: Vec<Edit<'a>>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Edit<'a> {
-    pub field: Field,
-    pub key: Text<'a>,
-    /// None removes the key.
-    pub value: Option<Text<'a>>,
+    Spec(&'static str),
 }
 
 impl<'a> Finding<'a> {

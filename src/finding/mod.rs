@@ -2,12 +2,16 @@
 
 mod check_problem;
 mod collect;
+mod excess;
+mod fix;
 mod located;
 mod problem;
 mod ruling;
 
 pub use check_problem::CheckProblem;
 pub use collect::Findings;
-pub use located::{Edit, Finding, Fix, Origin, Place};
+pub use excess::Excess;
+pub use fix::{Edit, Fix};
+pub use located::{Finding, Origin, Place};
 pub use problem::Problem;
 pub use ruling::{Disposition, HeldBack, Lock, Ruling, Unstorable};

@@ -1,6 +1,11 @@
 //! What can be wrong.
 
+use std::rc::Rc;
+
+use service_annotations_catalog::Provider;
+
 use super::check_problem::CheckProblem;
+use super::excess::Excess;
 use crate::context::{Halt, Pass};
 use crate::exposure::Kept;
 use crate::keys::EditKind;
@@ -26,6 +31,10 @@ pub enum Problem<'a> {
     },
     Immutable {
         edit: EditKind,
+    },
+    TooExposed(Rc<Excess<'a>>),
+    PrivateOnPaper {
+        provider: &'static Provider,
     },
     Check(CheckProblem),
     /// A key that the policy may not edit is not as stored.
@@ -65,7 +74,12 @@ impl Problem<'_> {
 
     /// Whether it lies in the step from the stored object, rather than in either.
     pub fn is_about_the_update(&self) -> bool {
-        matches!(self, Self::Immutable { .. } | Self::Check(CheckProblem::CreateOnly { .. }))
+        matches!(
+            self,
+            Self::Immutable { .. }
+                | Self::PrivateOnPaper { .. }
+                | Self::Check(CheckProblem::CreateOnly { .. })
+        )
     }
 
     /// Orders, and tells apart, the problems that one rule or check can find in one place.

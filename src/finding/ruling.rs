@@ -3,6 +3,7 @@
 use service_annotations_catalog::{Effect, Entry};
 
 use super::located::Finding;
+use crate::exposure::Exposed;
 use crate::settings::{Role, Rule};
 
 #[derive(Clone, Debug)]
@@ -37,7 +38,8 @@ pub enum HeldBack<'a> {
     Locked(Lock<'a>),
     /// The cleanup needs the key, and the request has itself edited such a key.
     CleanupKeysEdited,
-    WouldExpose,
+    /// With how, unless the key is one that narrows access in any case.
+    WouldExpose(Option<Exposed>),
     Unstorable(Unstorable),
     /// The repair would give or take this role, and a second pass would judge differently.
     ChangesRole(&'a Role<'a>),

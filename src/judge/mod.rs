@@ -90,6 +90,7 @@ fn conclude<'a>(cx: Context<'_, 'a>, mut draft: Draft<'a>) -> Verdict<'a> {
     };
     Verdict {
         request,
+        providers: settings.providers,
         roles: Vec::new(),
         reports: repairs.chain(draft.unrepaired).map(report).collect(),
         metadata: if of_repairs == Disposition::Repaired { draft.metadata } else { Cow::Borrowed(submitted) },

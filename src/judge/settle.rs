@@ -1,5 +1,7 @@
 //! Repairs an object until nothing more changes, and rules on the findings that are left.
 
+use std::cmp::Reverse;
+
 use crate::context::{Pass, Result};
 use crate::draft::Draft;
 use crate::finding::{Finding, Findings, HeldBack, Problem, Ruling, Unstorable};
@@ -12,7 +14,7 @@ use crate::{checks, rules, storable};
 
 /// One repair can call for another, as when stripping one spelling leaves the other to be defaulted.
 /// Such chains are short. A finding that outlasted these rounds would be a denial.
-const MAX_ROUNDS: usize = 8;
+const MAX_ROUNDS: usize = 16;
 
 pub fn settle<'a>(
     scene: Scene<'_, 'a>,
@@ -91,23 +93,42 @@ fn repair<'a>(
             due.push(finding);
         }
     }
-    // Defaults go last, and the last rule's first, since either spelling of a key meets one.
-    let (defaults, others): (Vec<_>, Vec<_>) =
-        due.into_iter().partition(|it| matches!(it.problem, Problem::LacksDefault { .. }));
-    let mut changed = false;
-    for finding in others.into_iter().chain(defaults.into_iter().rev()) {
+    due.sort_by_key(|finding| turn(finding));
+    let mut changed_in = None;
+    for finding in due {
+        let (stage, ..) = turn(finding);
+        if changed_in.is_some_and(|earlier| earlier < stage) {
+            break;
+        }
         if is_stale(finding, draft) {
             continue;
         }
-        changed |= match restraints.obstacle(scene.with(&draft.metadata), finding)? {
+        let changed = match restraints.obstacle(scene.with(&draft.metadata), finding)? {
             None => draft.repair(finding, None, scene.cx.budget)?,
             Some(lock @ HeldBack::Locked(_)) => {
                 draft.repair(&put_back(scene, finding), Some(&lock), scene.cx.budget)?
             }
             Some(_) => false,
         };
+        changed_in = changed_in.or(changed.then_some(stage));
     }
-    Ok(changed)
+    Ok(changed_in.is_some())
+}
+
+/// A later stage sees what the earlier ones made of the object.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Stage {
+    Keys,
+    Exposure,
+}
+
+/// Within their stage defaults go last, and the last rule's first, since either spelling of a key meets one.
+fn turn(finding: &Finding) -> (Stage, Option<Reverse<usize>>) {
+    match finding.problem {
+        Problem::TooExposed(_) => (Stage::Exposure, None),
+        Problem::LacksDefault { .. } => (Stage::Keys, Some(Reverse(finding.origin.rank()))),
+        _ => (Stage::Keys, None),
+    }
 }
 
 /// Whether an earlier repair of this round has changed what was found.

@@ -8,6 +8,7 @@ use crate::json::items;
 use crate::keys::any_matches;
 use crate::object::{Finalizers, Request};
 use crate::roles::Roles;
+use crate::settings::Rule;
 use crate::text::Text;
 
 pub fn is_exempt(Context { settings, request, budget, .. }: Context) -> Result<bool> {
@@ -36,12 +37,17 @@ pub fn ruling<'a>(cx: Context<'_, 'a>, halt: Halt, pass: Pass) -> Ruling<'a> {
     Ruling::new(finding, if passes { Disposition::Warns } else { Disposition::Denies }, None)
 }
 
-/// Whether an update leaves every annotation, label and role as stored.
+/// Whether an update leaves every annotation, label and role as stored, and the fields that a rule reads.
 fn changes_nothing(cx: Context) -> Result<bool> {
     let (request, submitted) = (cx.request, &cx.request.object);
-    let Some(stored) = &request.stored else { return Ok(false) };
+    let Some(stored) = request.stored.as_ref().filter(|it| !it.metadata().differs_from(submitted.metadata()))
+    else {
+        return Ok(false);
+    };
+    let specs = stored.spec.as_ref().zip(submitted.spec.as_ref());
+    let has_same_fields =
+        || !cx.settings.rules.iter().any(Rule::reads_the_spec) || specs.is_none_or(|(a, b)| a.reads_like(b));
     let roles = |object, built_in| Roles::new(cx, object, built_in).names(cx);
-    Ok(!stored.metadata().differs_from(submitted.metadata())
-        && (stored.has_details_of(submitted)
-            || roles(stored, request.stored_role())? == roles(submitted, request.role())?))
+    Ok(stored.has_details_of(submitted)
+        || (has_same_fields() && roles(stored, request.stored_role())? == roles(submitted, request.role())?))
 }

@@ -1,8 +1,8 @@
 //! All the prose about findings.
 
+mod ceiling;
 mod checks;
 mod digest;
-#[allow(dead_code)]
 mod exposure;
 mod sentence;
 mod words;

@@ -2,14 +2,15 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::checks;
+use super::exposure::OnPaper;
 use super::words::{past, write_choices};
+use super::{ceiling, checks};
 use crate::context::{Halt, Pass};
 use crate::finding::{CheckProblem, Disposition, Finding, HeldBack, Lock, Origin, Problem, Unstorable};
-use crate::keys::Field;
+
 use crate::keys::own::MARKER;
 use crate::keys::syntax::SOURCE_RANGES;
-use crate::report::Report;
+use crate::report::{Location, Report};
 use crate::settings::{Breach, Constraint};
 use crate::shown::Shown;
 
@@ -22,7 +23,12 @@ impl Display for Report<'_> {
         }
         write!(out, "{}): ", Shown::bare(self.subject))?;
         match self.ruling.disposition {
-            Disposition::Repaired | Disposition::WouldRepair => self.write_repair(out)?,
+            Disposition::Repaired | Disposition::WouldRepair if self.location() != Location::Object => {
+                self.write_repair(out)?
+            }
+            Disposition::Repaired | Disposition::WouldRepair => {
+                out.write_str("would repair: ").and_then(|()| self.write_problem(out))?
+            }
             Disposition::Denies | Disposition::Warns => self.write_problem(out)?,
             Disposition::WouldDeny => out.write_str("would deny: ").and_then(|()| self.write_problem(out))?,
         }
@@ -44,8 +50,12 @@ impl Display for Report<'_> {
 
 impl Report<'_> {
     fn named_key(&self) -> impl Display {
-        let noun = if self.field() == Field::Annotations { "annotation " } else { "label " };
-        fmt::from_fn(move |out| out.write_str(noun).and_then(|()| Shown::bare(self.key()).fmt(out)))
+        fmt::from_fn(|out| match self.location() {
+            Location::Annotation(key) => write!(out, "annotation {}", Shown::bare(key)),
+            Location::Label(key) => write!(out, "label {}", Shown::bare(key)),
+            Location::Spec(field) => write!(out, "spec.{field}"),
+            Location::Object => out.write_str("this object"),
+        })
     }
 
     /// The value that the fix gives the key.
@@ -75,6 +85,9 @@ impl Report<'_> {
                 write!(out, "noted the stripped keys in {key}; a change to LoadBalancer will need them back")
             }
             (Problem::Marker, _, None) => write!(out, "{strip} {key}, since the keys that it names are back"),
+            (Problem::TooExposed(_), _, Some(to)) => {
+                write!(out, "{} {key}: {to}, which keeps it private", verb("added", "would add"))
+            }
             (Problem::Unlisted, ..) => write!(out, "{strip} {key}, which no allow-list has"),
             (Problem::Check(CheckProblem::Misplaced { entry }), ..) => {
                 write!(out, "{strip} {key}, which is meant for {}", checks::home(entry))
@@ -113,6 +126,13 @@ impl Report<'_> {
             Problem::Immutable { edit } => {
                 write!(out, "{key} is immutable, and may not be {}; undo that", past(*edit))
             }
+            Problem::TooExposed(excess) => {
+                match self.fixed_value().filter(|_| self.location() != Location::Object) {
+                    Some(wanted) => write!(out, "must be private, but {key} is missing; set it to {wanted}"),
+                    None => ceiling::write_excess(out, excess),
+                }
+            }
+            Problem::PrivateOnPaper { provider } => OnPaper(provider).fmt(out),
             Problem::Check(problem) => checks::write_problem(out, self, &key, problem),
             Problem::NotAsStored => match self.fixed_value() {
                 Some(stored) => write!(out, "{key} must keep its stored value {stored}"),
@@ -164,7 +184,8 @@ impl Report<'_> {
 fn write_held_back(out: &mut Formatter, held_back: &HeldBack) -> fmt::Result {
     match held_back {
         HeldBack::Old => out.write_str(" (only a warning: the stored object has this too)"),
-        HeldBack::WouldExpose => out.write_str(" (not stripped: that could make the load balancer public)"),
+        HeldBack::WouldExpose(Some(exposed)) => write!(out, " (not stripped: without it, {exposed})"),
+HeldBack::WouldExpose(None) => out.write_str(" (not stripped: that could make the load balancer public)"),
         HeldBack::CleanupKeysEdited => out.write_str(
             " (a load balancer may still run for this Service: leave all of its keys as stored until that is gone)",
         ),

@@ -10,3 +10,4 @@ pub use document::{Document, Patched};
 pub use entries::{Difference, Entries, Entry, Marks, Metadata};
 pub use parts::{Finalizers, Object, Unreadable};
 pub use request::{Request, User};
+pub use spec::Spec;

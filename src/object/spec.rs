@@ -12,24 +12,25 @@ use crate::text::Text;
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
 pub struct Spec<'a> {
-    r#type: Option<Text<'a>>,
+    pub r#type: Option<Text<'a>>,
     #[serde(rename = "clusterIP")]
     cluster_ip: Option<Text<'a>>,
     #[serde(rename = "clusterIPs")]
     cluster_ips: Option<&'a RawValue>,
     ports: Option<&'a RawValue>,
     selector: Option<&'a RawValue>,
-    load_balancer_class: Option<Text<'a>>,
+    pub load_balancer_class: Option<Text<'a>>,
     #[serde(rename = "loadBalancerIP")]
-    load_balancer_ip: Option<Text<'a>>,
-    load_balancer_source_ranges: Option<&'a RawValue>,
-    external_traffic_policy: Option<Text<'a>>,
+    pub load_balancer_ip: Option<Text<'a>>,
+    pub load_balancer_source_ranges: Option<&'a RawValue>,
+    pub external_traffic_policy: Option<Text<'a>>,
+    pub external_name: Option<Text<'a>>,
     session_affinity: Option<Text<'a>>,
     traffic_distribution: Option<Text<'a>>,
     ip_families: Option<&'a RawValue>,
     pub ip_family_policy: Option<Text<'a>>,
     #[serde(rename = "externalIPs")]
-    external_ips: Option<&'a RawValue>,
+    pub external_ips: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -77,6 +78,36 @@ impl<'a> Spec<'a> {
 
     pub fn has_external_ip(&self, test: &dyn Fn(&str) -> bool) -> bool {
         any_item(self.external_ips, &mut |address: Text| test(&address)).unwrap_or(false)
+    }
+
+    /// Whether all that `spec` and `maxExposure` read is the same in both.
+    pub fn reads_like(&self, other: &Self) -> bool {
+        let texts = |it: &Self| {
+            let Self {
+                r#type,
+                load_balancer_class,
+                load_balancer_ip,
+                external_traffic_policy,
+                external_name,
+                ip_family_policy,
+                ..
+            } = it;
+            [
+                r#type,
+                load_balancer_class,
+                load_balancer_ip,
+                external_traffic_policy,
+                external_name,
+                ip_family_policy,
+            ]
+            .map(Option::clone)
+        };
+        let lists = |it: &Self| {
+            [it.external_ips, it.load_balancer_source_ranges, it.ip_families]
+                .map(|raw| items(raw, Some::<Text>))
+        };
+        let ports = |it: &Self| items(it.ports, |port: Port| Some((port.port, port.protocol)));
+        texts(self) == texts(other) && lists(self) == lists(other) && ports(self) == ports(other)
     }
 
     /// The bytes that reading a list of it may go over.

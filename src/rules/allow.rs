@@ -1,12 +1,17 @@
 //! `allow` and `unlisted`: every key is listed by some rule. With `unlisted: strip`, the fix removes it.
 
+use service_annotations_catalog::Service;
+
+use super::max_exposure;
 use super::scene::Search;
+use super::view::View;
 use crate::budget::Work;
 use crate::context::Result;
 use crate::finding::{Findings, Problem};
 use crate::keys::Wildcards::ReachControllers;
-use crate::keys::is_protected;
-use crate::object::Marks;
+use crate::keys::{Field, is_protected};
+use crate::object::{Entry, Marks};
+use crate::roles::Applied;
 use crate::settings::{Unlisted, Verbs};
 
 pub fn find<'a>(search: &Search<'_, 'a>, found: &mut Findings<'_, 'a>) -> Result<()> {
@@ -34,9 +39,7 @@ pub fn find<'a>(search: &Search<'_, 'a>, found: &mut Findings<'_, 'a>) -> Result
         } else {
             mark_listed(search, verbs, &mut listed)?;
         }
-        for entry in
-            entries.iter().filter(|entry| !listed.has(entry) && !is_protected(entry.key, entry.known))
-        {
+        for entry in entries.iter().filter(|entry| !listed.has(entry) && !is_spared(search, by, entry)) {
             if !search.would_be_mended(by, verbs, &entry)? {
                 let finding = search.finding_at(by, &entry, Problem::Unlisted);
                 found.add(if unlisted == Unlisted::Strip { finding.fixed_by(None) } else { finding })?;
@@ -55,4 +58,16 @@ fn mark_listed(search: &Search, verbs: &Verbs, listed: &mut Marks) -> Result<()>
     }
     verbs.wanted().filter_map(|key| search.entries.entry(key)).for_each(|entry| listed.add(&entry));
     Ok(())
+}
+
+/// The keys of tools, of controllers and of the policy need no listing. An id that the author gave does.
+fn is_spared(search: &Search, by: Applied, entry: &Entry) -> bool {
+    let (scene, known) = (search.scene, entry.known.filter(|_| search.field == Field::Annotations));
+    match known {
+        Some(known) if known.joins() && View::of(scene).is_authors_id(entry.key) => false,
+        Some(_) if scene.is_private_key(entry.key) || max_exposure::would_add(scene, &[by], entry.key) => {
+            true
+        }
+        _ => is_protected(entry.key, entry.known),
+    }
 }

@@ -4,11 +4,13 @@ mod allow;
 mod default;
 mod deny;
 pub mod immutable;
+mod max_exposure;
 mod opposition;
 mod precedence;
 mod require;
 mod scene;
 mod set;
+mod spec;
 mod strip;
 mod values;
 mod view;
@@ -37,10 +39,12 @@ pub fn find<'a>(scene: Scene<'_, 'a>, pass: Pass, found: &mut Findings<'_, 'a>) 
             }
         }
     }
-    Ok(())
+    spec::find(scene, rules, found)?;
+    max_exposure::find(scene, rules, found)
 }
 
 /// What is wrong with the step from the stored object to this state.
 pub fn find_in_update<'a>(scene: Scene<'_, 'a>, pass: Pass, found: &mut Findings<'_, 'a>) -> Result<()> {
-    immutable::find(scene, pass, found)
+    immutable::find(scene, pass, found)?;
+    max_exposure::find_in_update(scene, scene.rules_of(pass)?, found)
 }

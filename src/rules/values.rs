@@ -2,18 +2,19 @@
 
 use std::cell::LazyCell;
 
-use super::scene::Search;
+use super::scene::{Scene, Search};
 use crate::context::{Context, Result};
 use crate::finding::{Findings, Problem};
 use crate::keys::Wildcards::ReachControllers;
 use crate::keys::spellings;
 use crate::object::Marks;
+use crate::settings::Constraint;
 use crate::shown::enough_to_show;
 use crate::text::Text;
 
 pub fn find<'a>(search: &Search<'_, 'a>, found: &mut Findings<'_, 'a>) -> Result<()> {
     let Search { scene, field, entries, .. } = *search;
-    let Context { budget, regexes, .. } = scene.cx;
+    let budget = scene.cx.budget;
     let with_two_spellings = LazyCell::new(|| {
         let known = entries.iter().filter(|entry| entry.known.is_some());
         known.filter_map(|entry| Some((entry, spellings::other(field, entry.key)?))).collect::<Vec<_>>()
@@ -28,19 +29,27 @@ pub fn find<'a>(search: &Search<'_, 'a>, found: &mut Findings<'_, 'a>) -> Result
                 }
             }
             for entry in reached {
-                if let Some((breach, item)) =
-                    constraint.breach(entry.value, scene.cx.variables(), regexes, budget)?
+                if let Some(problem) = judge_value(scene, constraint, entry.value)?
                     && !search.would_be_mended(by, verbs, &entry)?
                 {
-                    let item = Text::owned(enough_to_show(item));
-                    found.add(search.finding_at(
-                        by,
-                        &entry,
-                        Problem::BadValue { constraint, breach, item },
-                    ))?;
+                    found.add(search.finding_at(by, &entry, problem))?;
                 }
             }
         }
     }
     Ok(())
+}
+
+pub fn judge_value<'a>(
+    scene: Scene<'_, 'a>,
+    constraint: &'a Constraint<'a>,
+    value: &str,
+) -> Result<Option<Problem<'a>>> {
+    let Context { budget, regexes, .. } = scene.cx;
+    let breach = constraint.breach(value, scene.cx.variables(), regexes, budget)?;
+    Ok(breach.map(|(breach, item)| Problem::BadValue {
+        constraint,
+        breach,
+        item: Text::owned(enough_to_show(item)),
+    }))
 }

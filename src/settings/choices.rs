@@ -11,6 +11,10 @@ choice! {
 }
 
 choice! {
+    pub enum Ceiling { #[default] "private" => Private, "restricted" => Restricted, }
+}
+
+choice! {
     pub enum Unlisted { #[default] "deny" => Deny, "strip" => Strip, }
 }
 

@@ -2,7 +2,7 @@
 
 use service_annotations_catalog::Providers;
 
-use super::choices::{Action, Check, Checks, Existing, Unlisted};
+use super::choices::{Action, Ceiling, Check, Checks, Existing, Unlisted};
 use super::read::Path;
 use super::role::Role;
 use super::rule::Rule;
@@ -80,6 +80,7 @@ impl<'a> Settings<'a> {
         self.max_action == Action::Mutate
             && (self.track_as.is_some()
                 || self.checks.action(Check::Misplaced) == Some(Action::Mutate)
-                || mutating.any(|rule| rule.all_verbs().any(repairs)))
+                || mutating
+                    .any(|rule| rule.max_exposure == Some(Ceiling::Private) || rule.all_verbs().any(repairs)))
     }
 }

@@ -2,9 +2,10 @@
 
 use service_annotations_catalog::ServiceRole;
 
-use super::choices::{Action, Check, Existing};
+use super::choices::{Action, Ceiling, Check, Existing};
 use super::read::{Path, hint};
 use super::role::Role;
+use super::spec::SpecVerbs;
 use super::verbs::Verbs;
 use super::written;
 use crate::keys::{ByField, Field};
@@ -23,6 +24,8 @@ pub struct Rule<'a> {
     pub existing: Option<Existing>,
     pub message: Option<Text<'a>>,
     pub skip_checks: Vec<Check>,
+    pub max_exposure: Option<Ceiling>,
+    pub spec: Option<Box<SpecVerbs<'a>>>,
     verbs: ByField<Option<Box<Verbs<'a>>>>,
 }
 
@@ -45,6 +48,8 @@ impl<'a> Rule<'a> {
             existing: rule.existing,
             message: rule.message,
             skip_checks: rule.skip_checks,
+            max_exposure: rule.max_exposure,
+            spec: rule.spec,
             verbs: ByField { annotations: rule.annotations, labels: rule.labels },
         }
     }
@@ -55,6 +60,10 @@ impl<'a> Rule<'a> {
 
     pub fn all_verbs(&self) -> impl Iterator<Item = (Field, &Verbs<'a>)> {
         Field::ALL.into_iter().filter_map(|field| Some((field, self.verbs(field)?)))
+    }
+
+    pub fn reads_the_spec(&self) -> bool {
+        self.max_exposure.is_some() || self.spec.is_some()
     }
 
     /// A `warn` rule has no effect on other rules or on checks.

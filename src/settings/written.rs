@@ -2,9 +2,10 @@
 
 use service_annotations_catalog::{self as catalog, Providers, ServiceRole};
 
-use super::choices::{Action, Check, Checks, Existing};
+use super::choices::{Action, Ceiling, Check, Checks, Existing};
 use super::constraint::Constraint;
 use super::read::{Layout, Map, Path, Setting, choice, hint, record};
+use super::spec::{SpecValues, SpecVerbs};
 use super::verbs::Verbs;
 use crate::keys::Pattern;
 use crate::text::Text;
@@ -17,6 +18,7 @@ pub const LAYOUT: &Layout = &[
     (Selector::FIELDS, "in a role's selector"),
     (Requirement::FIELDS, "in an item of matchExpressions"),
     (Constraint::FIELDS, "under a key in values"),
+    (SpecValues::FIELDS, "under a rule's spec.values"),
     (Exempt::FIELDS, "under exempt"),
     (Checks::FIELDS, "under checks"),
 ];
@@ -69,6 +71,10 @@ record! {
         "message" => message: Option<Text<'a>>,
         /// Built-in checks to skip for these objects.
         "skipChecks" => skip_checks: Vec<Check>,
+        /// No Service may be reachable by more callers than this. It needs providers to be listed.
+        "maxExposure" => max_exposure: Option<Ceiling>,
+        /// What it asks of a Service's spec, which is never changed.
+        "spec" => spec: Option<Box<SpecVerbs<'a>>>,
         /// What it does with annotations.
         "annotations" => annotations: Option<Box<Verbs<'a>>>,
         /// What it does with labels.

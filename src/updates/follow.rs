@@ -55,10 +55,11 @@ pub fn follow<'a>(
     let moves: Vec<_> = moves.collect::<Result<_>>()?;
     // Each success leaves fewer moves pending, and may clear the way for one that failed.
     'progress: for _ in 0..=MAX_SINGLE_MOVES {
-        let is_pending = |it: &&Move<'a>| it.is_pending(scene.with(&draft.metadata));
-        let all: Vec<_> = moves.iter().filter(is_pending).collect();
-        let singles = moves.iter().take(MAX_SINGLE_MOVES).filter(|it| all.len() > 1 && is_pending(it));
-        let groups: Vec<_> = [all.clone()].into_iter().chain(singles.map(|it| vec![it])).collect();
+        let pending = moves.iter().enumerate().filter(|(_, it)| it.is_pending(&draft));
+        let all: Vec<_> = pending.clone().map(|(_, it)| it).collect();
+        let singles =
+            pending.filter(|(index, _)| *index < MAX_SINGLE_MOVES && all.len() > 1).map(|(_, it)| vec![it]);
+        let groups: Vec<_> = [all.clone()].into_iter().chain(singles).collect();
         for group in groups.iter().filter(|group| !group.is_empty()) {
             if let Some(next) = attempt(scene, &draft, group, settle)? {
                 draft = next;
@@ -80,9 +81,9 @@ fn attempt<'a>(
     let budget = scene.cx.budget;
     budget.pay(Work::Visits(draft.repairs.len() + draft.unrepaired.len()))?;
     let mut moved = draft.clone();
-    for pending @ Move { edit: Edit { field, key, value }, from, with } in moves {
+    for Move { edit: edit @ Edit { field, key, value }, from, with } in moves {
         // Two spellings may each be removable, but not both.
-        if value.is_some() || pending.is_pending(scene.with(&moved.metadata)) {
+        if never_expose::obstacle(scene.with(&moved.metadata), std::slice::from_ref(edit))?.is_none() {
             let other = with.filter(|other| moved.metadata[*field].get(other) == Some(from));
             for key in [key.clone()].into_iter().chain(other.map(Text::from)) {
                 let finding = Finding::at_key(Origin::Record, *field, &key, Some(from), Problem::Outdated);
@@ -90,9 +91,9 @@ fn attempt<'a>(
             }
         }
     }
-    let result = settle(moved)?;
-    let has_moved = |it: &&Move| result.metadata[it.edit.field].get(&it.edit.key) != Some(&it.from);
-    Ok((result.is_admitted() && moves.iter().any(has_moved)).then_some(result))
+    let has_moved = |state: &Draft| moves.iter().any(|it| !it.is_pending(state));
+    let result = has_moved(&moved).then(|| settle(moved)).transpose()?;
+    Ok(result.filter(|result| result.is_admitted() && has_moved(result)))
 }
 
 impl<'a> Move<'a> {
@@ -124,8 +125,7 @@ impl<'a> Move<'a> {
         Ok(is_free.then(|| Self { edit, from: from.clone(), with }))
     }
 
-    fn is_pending(&self, scene: Scene<'_, 'a>) -> bool {
-        scene.metadata[self.edit.field].get(&self.edit.key) == Some(&self.from)
-            && !never_expose::would_expose(scene, std::slice::from_ref(&self.edit))
+    fn is_pending(&self, draft: &Draft) -> bool {
+        draft.metadata[self.edit.field].get(&self.edit.key) == Some(&self.from)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use service_annotations_catalog::{ServiceRole, is_load_balancer_key};
 
-use super::notes;
+use super::{never_expose, notes};
 use crate::budget::Work;
 use crate::context::Result;
 use crate::draft::Draft;
@@ -68,7 +68,7 @@ pub fn update<'a>(scene: Scene<'_, 'a>, draft: &mut Draft<'a>) -> Result<()> {
 fn extended<'a>(scene: Scene<'_, 'a>, draft: &Draft<'a>) -> Result<Option<Text<'a>>> {
     let (submitted, repaired) =
         (&scene.cx.request.object.metadata().annotations, &draft.metadata.annotations);
-    let (mut names, mut lost_privacy) = (BTreeSet::new(), false);
+    let (mut names, mut lost) = (BTreeSet::new(), Vec::new());
     for Difference { key, known, .. } in submitted.differences(repaired).filter(|it| it.after.is_none()) {
         let is_private = known.is_some_and(|known| known.private);
         let repair = draft.repairs.get(&(FIELD, key.clone())).map(|repair| &repair.finding.problem);
@@ -76,12 +76,15 @@ fn extended<'a>(scene: Scene<'_, 'a>, draft: &Draft<'a>) -> Result<Option<Text<'
             && !matches!(repair, Some(Problem::RefusedOnThisType));
         let is_respelt = spellings::other(FIELD, key).is_some_and(|other| repaired.get(other).is_some());
         if (is_private || is_load_balancer_key(key, known)) && is_the_authors && !is_respelt {
-            lost_privacy |= is_private;
+            lost.extend(known.map(|known| (&**key, known)));
             names.insert(&**key);
         }
     }
     let earlier = repaired.get(MARKER);
-    if names.is_empty() || (!lost_privacy && earlier.is_none()) {
+    if names.is_empty()
+        || (earlier.is_none()
+            && never_expose::exposure_without(scene.with(&draft.metadata), &lost, &[])?.is_none())
+    {
         return Ok(None);
     }
     names.extend(keys(scene, earlier.map_or("", |marker| marker))?);

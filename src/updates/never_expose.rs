@@ -1,16 +1,39 @@
-//! Updates 4: stripping never makes a load balancer public. On other types, the marker sees to that.
+//! Updates 4: no strip exposes a load balancer. On other types, the marker sees to that.
 
-use crate::finding::Edit;
-use crate::keys::spellings;
-use crate::rules::Scene;
+use service_annotations_catalog::Key;
 
-/// Whether these edits could open a LoadBalancer up.
-pub fn would_expose(scene: Scene, edits: &[Edit]) -> bool {
-    let loses_privacy = |Edit { field, key, value }: &Edit| {
-        let entries = &scene.metadata[*field];
-        value.is_none()
-            && field.catalog(key).is_some_and(|known| known.private)
-            && spellings::other(*field, key).is_none_or(|other| entries.get(other) != entries.get(key))
+use crate::context::Result;
+use crate::exposure::exposed_by_strip;
+use crate::finding::{Edit, HeldBack};
+use crate::keys::{Field, spellings};
+use crate::rules::{Scene, View};
+
+/// Why these edits could open a LoadBalancer up, if they could.
+pub fn obstacle<'a>(scene: Scene<'_, 'a>, edits: &[Edit<'a>]) -> Result<Option<HeldBack<'a>>> {
+    let removed = edits.iter().filter(|edit| edit.value.is_none() && scene.is_load_balancer());
+    let removed: Vec<_> =
+        removed.filter_map(|edit| Some((&*edit.key, edit.field.catalog(&edit.key)?))).collect();
+    exposure_without(scene, &removed, edits)
+}
+
+/// Why the Service, as a LoadBalancer, could be more open for lacking these submitted annotations.
+/// `edits` are still to be made; the keys that were stripped before them count too.
+pub fn exposure_without<'a>(
+    scene: Scene<'_, 'a>,
+    removed: &[(&str, &Key)],
+    edits: &[Edit<'a>],
+) -> Result<Option<HeldBack<'a>>> {
+    let (listed, submitted) = (scene.cx.settings.providers, &scene.cx.request.object.metadata().annotations);
+    let (before, after) = (View::of(scene).or_else_as_in(submitted), View::of(scene).with(edits));
+    let is_respelt = |key: &str| {
+        spellings::other(Field::Annotations, key).is_some_and(|other| after.get(other) == before.get(key))
     };
-    scene.is_load_balancer() && edits.iter().any(loses_privacy)
+    if removed.iter().any(|(key, known)| (known.private || known.narrows(listed)) && !is_respelt(key)) {
+        return Ok(Some(HeldBack::WouldExpose(None)));
+    }
+    if !removed.iter().any(|(_, known)| known.bears_on_exposure()) {
+        return Ok(None);
+    }
+    before.pay_for_assessing(listed, scene.cx.budget)?;
+    Ok(exposed_by_strip(listed, &before, &after).map(|exposed| HeldBack::WouldExpose(Some(exposed))))
 }

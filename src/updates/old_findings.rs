@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use crate::budget::Work;
 use crate::context::{Pass, Result};
 use crate::fallible::get_or_try_init;
-use crate::finding::{Finding, Findings, Place};
+use crate::finding::{Finding, Findings, Place, Problem};
 use crate::keys::spellings;
 use crate::object::Metadata;
 use crate::rules::Scene;
@@ -23,8 +23,14 @@ pub struct OldFindings<'a> {
 impl<'a> OldFindings<'a> {
     pub fn has(&self, scene: Scene<'_, 'a>, finding: &Finding<'a>) -> Result<bool> {
         let request = scene.cx.request;
-        let is_retyped = request.stored_role() != scene.role() && !request.is_being_deleted();
-        if finding.problem.is_about_the_update() || is_retyped {
+        let is_new = match &finding.problem {
+            Problem::TooExposed(excess) => excess.worsening.is_some(),
+            problem => {
+                problem.is_about_the_update()
+                    || (request.stored_role() != scene.role() && !request.is_being_deleted())
+            }
+        };
+        if is_new {
             return Ok(false);
         }
         let Some(stored) = scene.stored()? else { return Ok(false) };
@@ -45,7 +51,11 @@ impl<'a> OldFindings<'a> {
 /// Whether the settings leave such a finding alone when it is old.
 pub fn is_tolerated(scene: Scene, finding: &Finding) -> bool {
     let of_rule = finding.origin.rule().and_then(|rule| rule.existing);
-    scene.cx.request.is_being_deleted() || of_rule.unwrap_or(scene.cx.settings.existing) == Existing::Tolerate
+    // Whatever is done about the exposure of a live load balancer rebuilds it.
+    let is_live_exposure = matches!(finding.problem, Problem::TooExposed(_)) && scene.cx.request.is_live();
+    scene.cx.request.is_being_deleted()
+        || is_live_exposure
+        || of_rule.unwrap_or(scene.cx.settings.existing) == Existing::Tolerate
 }
 
 fn identities<'a>(stored: Scene<'_, 'a>, pass: Pass) -> Result<Vec<Identity<'a>>> {

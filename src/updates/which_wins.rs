@@ -65,9 +65,9 @@ impl<'a> Restraints<'a> {
     }
 
     /// The next rows: what stands in the way of a fix.
-    pub fn obstacle(&self, scene: Scene<'_, 'a>, finding: &Finding) -> Result<Option<HeldBack<'a>>> {
-        if never_expose::would_expose(scene, finding.edits()) {
-            return Ok(Some(HeldBack::WouldExpose));
+    pub fn obstacle(&self, scene: Scene<'_, 'a>, finding: &Finding<'a>) -> Result<Option<HeldBack<'a>>> {
+        if let Some(exposing) = never_expose::obstacle(scene, finding.edits())? {
+            return Ok(Some(exposing));
         }
         let unstorable = || storable::flaw(scene, finding.edits()).map(HeldBack::Unstorable);
         Ok(lock(scene, finding.edits())?.map(HeldBack::Locked).or_else(unstorable))

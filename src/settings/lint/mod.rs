@@ -2,9 +2,11 @@
 //!
 //! Invalid settings stop a whole policy server, so what a release accepted is never refused later.
 
+mod constraints;
 mod refuse;
 mod roles;
 mod rules;
+mod services;
 mod stable_roles;
 
 use super::read::Path;

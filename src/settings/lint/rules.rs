@@ -2,24 +2,22 @@
 
 use service_annotations_catalog as catalog;
 
+use super::constraints::{self, SAMPLE, regex_flaw};
 use super::refuse::{refuse, refuse_empty};
+use super::services;
 use crate::budget::{Budget, TooCostly, Work};
 use crate::keys::syntax::{key_flaw, label_value_flaw, pattern_flaw};
 use crate::keys::{Field, opinions, spellings};
 use crate::settings::choices::{Action, Check};
-use crate::settings::constraint::Constraint;
+
 use crate::settings::read::Path;
-use crate::settings::regex::{Regex, Regexes};
+use crate::settings::regex::Regexes;
 use crate::settings::resolved::Settings;
 use crate::settings::rule::Rule;
-use crate::settings::variables::{Variables, has_variable};
+use crate::settings::variables::has_variable;
 use crate::settings::verbs::Verbs;
 use crate::shown::Shown;
 use crate::text::Text;
-
-const MAX_REGEX_BYTES: usize = 1024;
-/// Stands in for the variables where a value or regex must be tried out.
-const SAMPLE: Variables = Variables { namespace: "a" };
 
 pub fn check(settings: &Settings, budget: &Budget, at: &Path) -> Result<(), TooCostly> {
     let regexes = Regexes::default();
@@ -32,9 +30,15 @@ pub fn check(settings: &Settings, budget: &Budget, at: &Path) -> Result<(), TooC
                 .report(format_args!("{} is the name of an earlier rule", Shown::quoted(&rule.name)));
         }
         refuse_empty(&rule.roles, "roles", &at);
-        if rule.skip_checks.is_empty() && rule.all_verbs().all(|(_, verbs)| verbs.is_empty()) {
-            at.report(format_args!("does nothing; give it a verb under annotations or labels"));
+        if rule.skip_checks.is_empty()
+            && !rule.reads_the_spec()
+            && rule.all_verbs().all(|(_, verbs)| verbs.is_empty())
+        {
+            at.report(format_args!(
+                "does nothing; give it maxExposure, or a verb under annotations, labels or spec"
+            ));
         }
+        services::check(settings, rule, budget, &at)?;
         for (field, verbs) in rule.all_verbs() {
             VerbsLint { settings, rule, field, verbs, budget, regexes: &regexes }
                 .run(&at.key(field.name()))?;
@@ -72,7 +76,7 @@ impl VerbsLint<'_> {
         }
         for (pattern, constraint) in verbs.values.iter() {
             refuse(pattern, pattern_flaw(field, pattern), &at.key("values").key(pattern));
-            check_constraint(constraint, self.budget, &at.key("values").key(pattern))?;
+            constraints::check(constraint, self.budget, &at.key("values").key(pattern))?;
         }
         for (index, key) in verbs.require.iter().enumerate() {
             self.wanted_key(key, &at.key("require").index(index))?;
@@ -141,33 +145,4 @@ impl VerbsLint<'_> {
         }
         Ok(())
     }
-}
-
-fn check_constraint(constraint: &Constraint, budget: &Budget, at: &Path) -> Result<(), TooCostly> {
-    let Constraint { one_of, regex, min, max, within, each: _ } = constraint;
-    if one_of.is_none() && regex.is_none() && min.or(*max).is_none() && within.is_none() {
-        at.report(format_args!("constrains nothing; add oneOf, regex, min, max or within"));
-    }
-    refuse_empty(one_of, "oneOf", at);
-    refuse_empty(within, "within", at);
-    if min.zip(*max).is_some_and(|(min, max)| min > max) {
-        at.report(format_args!("has a min above its max"));
-    }
-    if let Some(flaw) = regex_flaw(constraint, budget)? {
-        at.key("regex").report(format_args!("is not a usable regex: {flaw}"));
-    }
-    Ok(())
-}
-
-fn regex_flaw(constraint: &Constraint, budget: &Budget) -> Result<Option<String>, TooCostly> {
-    let Some(source) = &constraint.regex else { return Ok(None) };
-    if source.len() > MAX_REGEX_BYTES {
-        return Ok(Some("it is longer than 1 KiB".to_owned()));
-    }
-    let longest = Variables { namespace: &"a".repeat(63) };
-    if let Err(flaw) = Regex::anchored(&longest.expand_in_regex(source), budget)? {
-        return Ok(Some(flaw));
-    }
-    // On its own too, since `a)|(b` would escape the anchors that go around it.
-    Ok(Regex::new(&SAMPLE.expand_in_regex(source), budget)?.err())
 }

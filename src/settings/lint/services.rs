@@ -1,0 +1,77 @@
+//! Mistakes in `maxExposure` and `spec`.
+
+use service_annotations_catalog::Providers;
+
+use super::constraints;
+use crate::budget::{Budget, TooCostly};
+use crate::keys::{Field, spellings};
+use crate::settings::choices::Ceiling;
+use crate::settings::read::{Path, hint};
+use crate::settings::resolved::Settings;
+use crate::settings::rule::Rule;
+use crate::settings::spec::{SpecKey, SpecVerbs};
+use crate::settings::variables::has_variable;
+use crate::shown::Shown;
+
+const TYPES: [&str; 4] = ["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"];
+
+pub fn check(settings: &Settings, rule: &Rule, budget: &Budget, at: &Path) -> Result<(), TooCostly> {
+    if rule.max_exposure.is_some() {
+        check_ceiling(settings, rule, &at.key("maxExposure"));
+    }
+    rule.spec.as_deref().map_or(Ok(()), |verbs| check_spec(verbs, budget, &at.key("spec")))
+}
+
+/// The annotations that the rule's repair can add or put back.
+pub fn private_keys(settings: &Settings, rule: &Rule) -> impl Iterator<Item = &'static str> + use<> {
+    let listed =
+        if rule.max_exposure == Some(Ceiling::Private) { settings.providers } else { Providers::default() };
+    listed
+        .exposures()
+        .flat_map(|it| it.make_private)
+        .flat_map(|it| spellings::both(Field::Annotations, it.key))
+}
+
+fn check_ceiling(settings: &Settings, rule: &Rule, at: &Path) {
+    if settings.providers == Providers::ALL || settings.providers.exposures().next().is_none() {
+        return at.report(format_args!(
+            "needs providers to list what builds your load balancers, such as providers: [aws-lbc]"
+        ));
+    }
+    let selecting =
+        |key| settings.roles.iter().find(|role| role.selects_on(Field::Annotations, key)).zip(Some(key));
+    if let Some((role, key)) = private_keys(settings, rule).find_map(selecting) {
+        at.report(format_args!(
+            "could add {key}, on which role {} selects; select on another key",
+            Shown::name(&role.name)
+        ));
+    }
+}
+
+fn check_spec(verbs: &SpecVerbs, budget: &Budget, at: &Path) -> Result<(), TooCostly> {
+    if verbs.is_empty() {
+        at.report(format_args!("does nothing; give it deny, require or values"));
+    }
+    for (index, key) in verbs.deny.iter().enumerate() {
+        if *key == SpecKey::Type {
+            at.key("deny")
+                .index(index)
+                .report(format_args!("every Service has a type; limit it under values"));
+        } else if verbs.require.contains(key) {
+            at.key("deny")
+                .index(index)
+                .report(format_args!("is also required by this rule, so nothing could pass"));
+        }
+    }
+    let at = at.key("values");
+    for (key, constraint) in verbs.constraints() {
+        let at = at.key(key.name());
+        constraints::check(constraint, budget, &at)?;
+        for (index, choice) in constraint.one_of.iter().flatten().enumerate() {
+            if key == SpecKey::Type && !TYPES.contains(&&**choice) && !has_variable(choice) {
+                hint::unknown("type", choice, &|| TYPES.to_vec(), &at.key("oneOf").index(index));
+            }
+        }
+    }
+    Ok(())
+}
