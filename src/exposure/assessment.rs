@@ -55,6 +55,7 @@ pub fn assess(listed: Providers, service: &dyn Service) -> Assessment<'_> {
 }
 
 /// The own level of each provider that has an opinion.
+#[cfg(test)]
 pub fn levels(listed: Providers, service: &dyn Service) -> impl Iterator<Item = (&'static Provider, Level)> {
     listed.exposures().filter_map(|it| Some((it.provider(), Opinion::if_serving(it, service)?.level)))
 }
