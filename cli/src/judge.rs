@@ -1,12 +1,12 @@
 //! Runs the engine on one manifest.
 
-use service_annotations_policy::{self as policy, Object, Request, Settings, Verdict, judge};
+use service_annotations_policy::{self as policy, Location, Object, Request, Settings, Verdict, judge};
 
 use crate::envelope::{Envelope, Reach};
 use crate::error::{Error, Note, NoteKind, inert};
 use crate::inventory::{Inventory, Write};
 use crate::judgement::{Change, Detail, Finding, Judgement, Outcome};
-use crate::resource::Resource;
+use crate::resource::{Resource, Section};
 
 pub struct Judge<'j> {
     pub settings: &'j Settings<'j>,
@@ -73,6 +73,12 @@ impl<'j> Judge<'j> {
 
 fn record(judgement: &mut Judgement, verdict: &Verdict, resource: &Resource) {
     for report in verdict.reports() {
+        let (field, key, line) = match report.location() {
+            Location::Annotation(key) => ("annotations", key, resource.line_of(Section::Annotations, key)),
+            Location::Label(key) => ("labels", key, resource.line_of(Section::Labels, key)),
+            Location::Spec(field) => ("spec", field, resource.line_of(Section::Spec, field)),
+            _ => (report.field().name(), report.key(), resource.line),
+        };
         let finding = Finding {
             outcome: match report.outcome() {
                 policy::Outcome::Repaired => Outcome::Repaired,
@@ -81,19 +87,18 @@ fn record(judgement: &mut Judgement, verdict: &Verdict, resource: &Resource) {
             },
             rule: report.rule().map(str::to_owned),
             check: report.check(),
-            field: report.field().name(),
-            key: report.key().to_owned(),
+            field,
+            key: key.to_owned(),
             message: report.to_string(),
         };
-        let line = resource.line_of(report.field().into(), report.key());
-        let source = report
-            .rule()
-            .map(|name| format!("rule {name}"))
-            .or(report.check().map(|name| format!("check {name}")));
-        judgement.add_detailed(
-            finding,
-            Detail { line, source: source.unwrap_or_else(|| "policy".to_owned()), ..Detail::default() },
-        );
+        let detail = Detail {
+            line,
+            source: report.source().to_string(),
+            has_fix: report.has_fix(),
+            old: report.is_old(),
+            needs_recreation: report.needs_recreation(),
+        };
+        judgement.add_detailed(finding, detail);
     }
     let changes = verdict.changes().map(|change| Change {
         field: change.field.name(),

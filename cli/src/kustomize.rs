@@ -1,4 +1,4 @@
-//! Which files are patches, by the kustomizations around them.
+//! What the kustomizations around some files say of them.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -10,9 +10,16 @@ use crate::yaml::{Node, documents};
 
 const NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
+/// The files that kustomizations list, by their canonical paths.
+#[derive(Default)]
+pub struct Listed {
+    pub resources: HashSet<PathBuf>,
+    pub patches: HashSet<PathBuf>,
+}
+
 /// A kustomization may reach into another folder, so those of the whole git repository count, beside
 /// those in the folders above these files. The paths are canonical.
-pub fn patches<'p>(files: impl Iterator<Item = &'p Path>) -> HashSet<PathBuf> {
+pub fn listed<'p>(files: impl Iterator<Item = &'p Path>) -> Listed {
     let above: BTreeSet<_> = files.flat_map(|file| file.ancestors().skip(1)).collect();
     let mut kustomizations: BTreeSet<_> =
         above.iter().flat_map(|folder| NAMES.map(|name| folder.join(name))).collect();
@@ -21,14 +28,23 @@ pub fn patches<'p>(files: impl Iterator<Item = &'p Path>) -> HashSet<PathBuf> {
         let found = entries.filter(|entry| NAMES.iter().any(|name| entry.file_name() == *name));
         kustomizations.extend(found.map(|entry| entry.into_path()));
     }
-    kustomizations.iter().filter(|path| path.is_file()).flat_map(|path| listed_in(path)).collect()
+    let mut listed = Listed::default();
+    for path in kustomizations.iter().filter(|path| path.is_file()) {
+        let Ok(source) = SourceFile::read(path) else { continue };
+        for document in documents(&source).flatten() {
+            listed.resources.extend(files_in(path, &document.root, &["resources"]));
+            listed.patches.extend(files_in(
+                path,
+                &document.root,
+                &["patches", "patchesStrategicMerge", "patchesJson6902"],
+            ));
+        }
+    }
+    listed
 }
 
-fn listed_in(kustomization: &Path) -> Vec<PathBuf> {
-    let Ok(source) = SourceFile::read(kustomization) else { return Vec::new() };
-    let roots: Vec<_> = documents(&source).flatten().map(|document| document.root).collect();
-    let lists = ["patches", "patchesStrategicMerge", "patchesJson6902"];
-    let items = roots.iter().flat_map(|root| lists.into_iter().flat_map(|list| root.list(list)));
-    let paths = items.filter_map(|item: &Node| item.as_text().or(item.text("path")));
-    paths.filter_map(|path| kustomization.with_file_name(path).canonicalize().ok()).collect()
+fn files_in(path: &Path, kustomization: &Node, lists: &[&str]) -> Vec<PathBuf> {
+    let items = lists.iter().flat_map(|list| kustomization.list(list));
+    let files = items.filter_map(|item| item.as_text().or(item.text("path")));
+    files.filter_map(|file| path.with_file_name(file).canonicalize().ok()).collect()
 }

@@ -45,12 +45,14 @@ impl Search {
             .map(|entry| (real(&entry), entry))
             .filter(|(real, _)| real.as_ref().is_none_or(|real| seen.insert(real.clone())))
             .collect();
-        let patches = kustomize::patches(seen.iter().map(PathBuf::as_path));
+        let listed = kustomize::listed(seen.iter().map(PathBuf::as_path));
         let read = |(real, entry): (Option<PathBuf>, Entry)| {
-            let is_patch = real.is_some_and(|real| patches.contains(&real));
+            let [is_resource, is_patch] = [&listed.resources, &listed.patches]
+                .map(|files| real.as_ref().is_some_and(|it| files.contains(it)));
+            let origin = Origin { is_found: false, is_patch, is_kustomized: is_resource || is_patch };
             match entry {
-                Entry::Named(path) => Input::read(&path, Origin { is_found: false, is_patch }),
-                Entry::Found(path) => Input::read(&path, Origin { is_found: true, is_patch }),
+                Entry::Named(path) => Input::read(&path, origin),
+                Entry::Found(path) => Input::read(&path, Origin { is_found: true, ..origin }),
                 Entry::Skipped(path, reason) => Input::unreachable(&path, reason),
                 Entry::Failed(error) => Input::failed(error),
             }

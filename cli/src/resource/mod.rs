@@ -11,7 +11,7 @@ pub use strict::contradictions;
 
 use crate::error::Error;
 use crate::source::SourceFile;
-use crate::yaml::{Document, Fault, Member, Node, Value, documents};
+use crate::yaml::{Document, Fault, Form, Member, Node, Value, documents};
 
 /// One object, and where it was written.
 #[derive(Debug)]
@@ -88,6 +88,8 @@ pub struct Origin {
     pub is_found: bool,
     /// A kustomization lists it as a patch.
     pub is_patch: bool,
+    /// A kustomization lists it at all.
+    pub is_kustomized: bool,
 }
 
 impl Resource {
@@ -190,6 +192,7 @@ impl Contents {
         self.is_templated |=
             [&name, &namespace, &service_type].into_iter().flatten().any(|it| it.contains("{{"));
 
+        as_deployed(source, &mut node, origin);
         let is_patch = remove_directives(&mut node) || origin.is_patch;
         let unsettled =
             if uid.is_some() { Vec::new() } else { strict::remove_unsettled(&mut node, is_service) };
@@ -270,9 +273,32 @@ fn likeness(node: &Node, origin: Origin) -> Option<Likeness> {
                 !(has_body || is_service) || group(api_version) == "kustomize.config.k8s.io";
             (origin.is_found && is_configuration).then_some(Likeness::None)
         }
+        (None, Some("Kustomization" | "Component")) if !has("spec") => Some(Likeness::None),
         _ if has("metadata") && (has("apiVersion") || has("kind")) => Some(Likeness::Broken),
         _ if has_body => Some(Likeness::Fragment),
         _ => Some(Likeness::None),
+    }
+}
+
+/// Does to the annotations what Helm or kustomize will do before the cluster sees them.
+fn as_deployed(source: &SourceFile, object: &mut Node, origin: Origin) {
+    let annotations = object.get_mut("metadata").and_then(|metadata| metadata.get_mut("annotations"));
+    let Some(Value::Map(members)) = annotations.map(|it| &mut it.value) else { return };
+    // Helm 4 adds this for the trip through a post-renderer.
+    members.retain(|member| member.key != "postrenderer.helm.sh/postrender-filename");
+    if !origin.is_kustomized {
+        return;
+    }
+    // kustomize makes text of an annotation's number or boolean, though not of a label's.
+    for Member { node, .. } in
+        members.iter_mut().filter(|it| matches!(it.node.value, Value::Bool(_) | Value::Number(_)))
+    {
+        let text = if node.form == Form::Alias {
+            node.to_json()
+        } else {
+            source.slice(node.range.clone()).to_owned()
+        };
+        node.value = Value::Text(text.into());
     }
 }
 

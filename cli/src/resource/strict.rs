@@ -144,7 +144,7 @@ impl Check<'_> {
             match level.shape(&member.key) {
                 Some(shape) => {
                     self.shape(&member.node, member.start, shape, &path);
-                    map_above = matches!(shape, TextMap).then_some(member);
+                    map_above = final_map(member, shape);
                 }
                 None => {
                     let Some(cure) = cure(member, level, map_above) else { continue };
@@ -189,6 +189,17 @@ impl Check<'_> {
                 self.refuse(offset, format!("{} must be a list of `- item` lines", path()))
             }
         }
+    }
+}
+
+/// The map of texts that a member is, or ends with.
+fn final_map<'m>(member: &'m Member<'m>, shape: Shape) -> Option<&'m Member<'m>> {
+    match shape {
+        TextMap => Some(member),
+        Fields(level) => {
+            member.node.members().last().and_then(|last| final_map(last, level.shape(&last.key)?))
+        }
+        _ => None,
     }
 }
 

@@ -60,7 +60,7 @@ fn json_output_keeps_its_form() {
                   "message": "rule a (ClusterIP): set annotation ttl to \"60\" instead of \"5\"",
                   "line": 6,
                   "source": "rule a",
-                  "hasFix": false,
+                  "hasFix": true,
                   "old": false,
                   "needsRecreation": false
                 }

@@ -172,3 +172,11 @@ fn a_live_load_balancer_is_protected_by_old_and_else_warned_of() {
     );
     assert_eq!(as_update.stdout, manifest);
 }
+
+#[test]
+fn helms_own_note_to_a_post_renderer_is_neither_judged_nor_stripped() {
+    let manifest = annotated("postrenderer.helm.sh/postrender-filename: 'chart/templates/service.yaml'");
+    let settings = "rules: [{name: a, annotations: {allow: [example.com/*]}}]";
+    let ran = run("fix --settings s.yaml -", &[("s.yaml", &settings), ("stdin", &manifest)]);
+    assert_eq!((ran.code, ran.stdout), (0, manifest));
+}

@@ -21,6 +21,7 @@ fn what_is_no_object_is_skipped_and_counted() {
         ("chart/values.yaml", &"service:\n  type: ClusterIP\n"),
         ("chart/templates/quoted.yaml", &annotated("a: '{{ .Values.a }}'")),
         ("chart/templates/service.yaml", &format!("{{{{- if .Values.on }}}}\n{SERVICE}{{{{- end }}}}\n")),
+        ("component/kustomization.yaml", &"kind: Component\nmetadata: {name: a}\n"),
         ("empty.yaml", &"# nothing\n"),
         ("jinja.yaml", &SERVICE.replace("web", "'{{ name }}'")),
         ("kind.yaml", &"kind: Cluster\napiVersion: kind.x-k8s.io/v1alpha4\nname: test\n"),
@@ -36,7 +37,7 @@ fn what_is_no_object_is_skipped_and_counted() {
     let summary = brief.stdout.lines().last().unwrap();
     expect![[r#"
         hint: ./chart/templates/quoted.yaml: this template holds a Service; render it first to have it judged. So do 4 more, which --verbose lists
-        2 objects: 2 unchanged, 0 repaired, 0 denied; 0 warnings; 15 files skipped; 1 document skipped
+        2 objects: 2 unchanged, 0 repaired, 0 denied; 0 warnings; 16 files skipped; 1 document skipped
 
         skipped: ./app/kustomization.yaml: not a Kubernetes object
         skipped: ./app/secret.yaml: encrypted with SOPS
@@ -44,6 +45,7 @@ fn what_is_no_object_is_skipped_and_counted() {
         skipped: ./chart/templates/quoted.yaml: a template
         skipped: ./chart/templates/service.yaml: a template
         skipped: ./chart/values.yaml: not a Kubernetes object
+        skipped: ./component/kustomization.yaml: not a Kubernetes object
         skipped: ./empty.yaml: not a Kubernetes object
         skipped: ./jinja.yaml: a template
         skipped: ./kind.yaml: not a Kubernetes object
