@@ -3,6 +3,7 @@
 
 mod artifact;
 mod operators;
+mod reading;
 mod rollout;
 mod world;
 mod writes;
@@ -33,6 +34,8 @@ fn main() -> Result<ExitCode> {
         writes::{type_changes_both_ways, a_finalizer_can_be_removed, helm_installs_upgrades_and_rolls_back},
         rollout::{existing_load_balancers_keep_their_keys, the_twin_catches_a_later_webhook, the_audit_fails_on_drift},
         rollout::{system_namespaces_are_left_out},
+        reading::{values_are_read_as_kubectl_reads_them, misindented_lines_are_refused_as_kubectl_refuses_them},
+        reading::{a_repair_changes_nothing_else_for_kubectl},
         artifact::{pushed_and_pulled_with_oras},
     ];
     match std::env::var_os("KUBEWARDEN_CRD") {
