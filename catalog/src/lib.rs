@@ -21,6 +21,7 @@ mod shape;
 mod terms;
 mod test;
 mod value;
+mod words;
 
 mod tables {
     use crate::{

@@ -174,6 +174,7 @@ fn explain_describes_a_key_or_names_the_nearest() {
             value:          a comma-separated list of at most 2, each item an IP address; otherwise it would assign no address
             later change:   replaces the load balancer or its address
             removing later: ignored
+            address:        private or public, as the addresses in it are
             also spelt:     metallb.io/loadBalancerIPs
             successor:      metallb.io/loadBalancerIPs
             conflict:       MetalLB assigns no address beside spec.loadBalancerIP; remove that field

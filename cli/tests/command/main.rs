@@ -3,6 +3,7 @@
 
 mod check;
 mod examples;
+mod exposure;
 mod fix;
 mod folders;
 mod formats;

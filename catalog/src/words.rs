@@ -1,0 +1,99 @@
+//! The rows of the tables, in words.
+
+use std::fmt::{self, Display, Formatter};
+
+use crate::exposure::{AccessRow, AddressRow};
+use crate::ports::Ports;
+use crate::terms::{Access, Address, PortsBy, PortsIn};
+use crate::test::{Guard, Input, Match, Test};
+
+/// Go's spellings of a boolean, of which the first stands for all.
+const GO_BOOL_SPELLINGS: usize = 6;
+
+fn choices(values: &[&str]) -> impl Display {
+    fmt::from_fn(move |out| match values {
+        [first @ ("true" | "false"), ..] if values.len() == GO_BOOL_SPELLINGS => out.write_str(first),
+        _ => values.iter().enumerate().try_for_each(|(index, value)| {
+            write!(out, "{}\"{value}\"", if index == 0 { "" } else { " or " })
+        }),
+    })
+}
+
+impl Display for Test {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        match (self.input, self.like) {
+            (Input::AuthorsId(key), _) => return write!(out, "the author gives `{key}`"),
+            (Input::Families, Match::Is([family])) => return write!(out, "it serves {family}"),
+            (Input::FirstFamily, Match::Is([family])) => return write!(out, "its first family is {family}"),
+            (Input::PortKey(head), _) => write!(out, "`{head}{{port}}`")?,
+            (input, _) => write!(out, "`{}`", input.name())?,
+        }
+        match self.like {
+            Match::Present | Match::Filled => out.write_str(" is set"),
+            Match::Is(values) => write!(out, " is {}", choices(values)),
+            Match::IsAnyCase(values) => write!(out, " is {} in any case", choices(values)),
+            Match::IsNot(values) => write!(out, " is other than {}", choices(values)),
+            Match::Contains(text) => write!(out, " holds \"{text}\" in any case"),
+            Match::Pair(name, values) => write!(out, " has `{name}` {}", choices(values)),
+        }
+    }
+}
+
+/// Empty for a row that always applies.
+impl Display for Guard {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let unless = if self.when.is_empty() { "unless " } else { ", unless " };
+        for (tests, lead, joint) in [(self.when, "if ", " and "), (self.unless, unless, " or ")] {
+            for (index, test) in tests.iter().enumerate() {
+                write!(out, "{}{test}", if index == 0 { lead } else { joint })?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The row's result.
+impl Display for AddressRow {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        out.write_str(match self.then {
+            Address::Private if self.stays_public => "private, but a live public one stays public",
+            Address::Private => "private",
+            Address::Public => "public",
+            Address::Either => "public or private",
+            Address::Unknown => "unknown",
+        })?;
+        self.says.iter().try_for_each(|says| write!(out, " ({says})"))
+    }
+}
+
+/// The row's result.
+impl Display for AccessRow {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        out.write_str(match (self.then, self.closed_by_default) {
+            (Access::Ranges, false) => "the ranges, or anyone if there are none",
+            (Access::Ranges, true) => "the ranges, or unknown if there are none",
+            (Access::RangesAndMore, false) => "the ranges and unknown others, or anyone if there are none",
+            (Access::RangesAndMore, true) => "the ranges and unknown others",
+            (Access::Anyone, _) => "anyone",
+            (Access::Unknown, _) => "unknown",
+        })?;
+        self.says.iter().try_for_each(|says| write!(out, " ({says})"))
+    }
+}
+
+impl Display for Ports {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        match (self.place, self.member) {
+            (PortsIn::Key, _) => out.write_str("the key names one of the Service's ports"),
+            (PortsIn::Json, Some(member)) => write!(out, "`{member}` names the Service's ports"),
+            _ => out.write_str("the value names the Service's ports"),
+        }?;
+        let by = match self.by {
+            PortsBy::Number => "number",
+            PortsBy::Name => "name",
+            PortsBy::Either => "number or name",
+        };
+        let lack = if self.one_is_enough { "with none of them" } else { "without one" };
+        write!(out, " by {by}; {lack} it would {}", self.otherwise)
+    }
+}

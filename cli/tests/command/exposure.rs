@@ -1,0 +1,73 @@
+//! Writes the end of `docs/exposure.md` from the catalog.
+
+use std::fmt::Display;
+
+use service_annotations_catalog::{Claim, Exposure, Guard, Input, Providers};
+
+const MARK: &str =
+    "<!-- The rest is written by `make generate` from catalog/providers. Do not edit it. -->\n";
+
+fn names(inputs: impl Iterator<Item = Input>, joint: &str) -> String {
+    inputs.map(|input| format!("`{}`", input.name())).collect::<Vec<_>>().join(joint)
+}
+
+fn claim(claim: &Claim) -> String {
+    let roles: Vec<_> = claim.roles.iter().map(|role| role.name()).collect();
+    let class = match claim.classes {
+        [] if roles == ["LoadBalancer"] => " without a class".to_owned(),
+        [] => String::new(),
+        classes => format!(" of class `{}`", classes.join("` or `")),
+    };
+    format!("{}{class} {}", roles.join(", "), claim.guard).trim_end().to_owned()
+}
+
+fn rows<'r, R: Display + 'r>(name: &str, rows: impl Iterator<Item = (&'r Guard, &'r R)>) -> String {
+    let row = |(index, (guard, result)): (usize, (&Guard, &R))| match (index, guard.is_empty()) {
+        (0, true) => format!("| {name} | always | {result} |\n"),
+        (0, false) => format!("| {name} | {guard} | {result} |\n"),
+        (_, true) => format!("| | otherwise | {result} |\n"),
+        (_, false) => format!("| | {guard} | {result} |\n"),
+    };
+    rows.enumerate().map(row).collect()
+}
+
+fn section(exposure: &Exposure) -> String {
+    let name = exposure.provider().name;
+    let serves: Vec<_> = exposure.serves.iter().map(claim).collect();
+    let mut text = format!("\n### {name}\n\n- **Serves:** {}.\n", serves.join("; "));
+    for other in
+        Providers::named(name).unwrap().exposures().map(|it| it.provider().name).filter(|it| *it != name)
+    {
+        text += &format!("- **Also counts:** [{other}](#{other}), which gets the Services that it leaves.\n");
+    }
+    if let Some(pool) = &exposure.pool {
+        text += &format!(
+            "- **Addresses:** those asked for in {}.\n",
+            names(pool.addresses.iter().copied(), " and ")
+        );
+    }
+    if !exposure.ranges.is_empty() {
+        let joint = if exposure.merges_ranges { " and " } else { ", or else " };
+        let open = if exposure.ranges_per_family { " A family that has none is open." } else { "" };
+        text +=
+            &format!("- **Ranges:** {}.{open}\n", names(exposure.ranges.iter().map(|it| it.input), joint));
+    }
+    for setting in exposure.make_private {
+        let repair = format!("`{}: \"{}\"` {}", setting.key, setting.value, setting.guard);
+        text += &format!("- **Repair:** {}.\n", repair.trim_end());
+    }
+    text.extend(exposure.cure.map(|cure| format!("- **By hand:** {cure}.\n")));
+    text += "\n| Decides | Where | Result |\n|---|---|---|\n";
+    text += &rows("address", exposure.address.iter().map(|row| (&row.guard, row)));
+    text += &rows("callers", exposure.access.iter().map(|row| (&row.guard, row)));
+    text.replace("service.beta.kubernetes.io/", "")
+}
+
+#[test]
+fn the_tables_of_exposure_are_fresh() {
+    let path = crate::repository("docs/exposure.md");
+    let page = std::fs::read_to_string(&path).unwrap();
+    let sections: String = Providers::ALL.exposures().map(section).collect();
+    let text = [page.split_once(MARK).unwrap().0, MARK, &sections].concat();
+    expect_test::expect_file![path].assert_eq(&text);
+}
