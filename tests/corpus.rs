@@ -51,15 +51,31 @@ fn a_repair_changes_only_annotations_and_labels() {
 
 #[test]
 fn strict_checks_change_nothing_and_deny_only_real_mistakes() {
-    // DigitalOcean's controller reads do-loadbalancer-tls-ports; one of its own examples has this instead.
-    const MISTAKES: [&str; 1] =
-        ["annotation service.beta.kubernetes.io/do-loadbalancer-https-ports is not one"];
+    // All are in DigitalOcean's own examples. Its controller reads no https-ports, and reads the port,
+    // path and protocol of a health check only beside override-health-check.
+    const MISTAKES: [(&str, &[&str]); 5] = [
+        ("all-protos-nginx.yml", &["https-ports is not one"]),
+        ("http-nginx-with-healthcheck-path.yml", &["healthcheck-path: it has no effect"]),
+        ("http-nginx-with-healthcheck-port.yml", &["healthcheck-port: it has no effect"]),
+        ("http-nginx-with-healthcheck-protocol.yml", &["healthcheck-protocol: it has no effect"]),
+        (
+            "udp-with-healthcheck.yml",
+            &["healthcheck-port: it has no effect", "healthcheck-protocol: it has no effect"],
+        ),
+    ];
     let settings =
         json!({"checks": {"misplaced": "mutate", "invalid": "deny", "unknown": "deny", "conflict": "deny"}});
     for (entry, reply) in replies(&settings) {
-        assert_eq!(reply.mutated_object, None, "{}", entry["source"]);
-        let is_known =
-            |denial: &String| !denial.contains('\n') && MISTAKES.iter().any(|it| denial.contains(it));
-        assert!(reply.message.as_ref().is_none_or(is_known), "{}: {:?}", entry["source"], reply.message);
+        let source = entry["source"].as_str().unwrap();
+        let known = MISTAKES.iter().find(|(file, _)| source.ends_with(&format!("/examples/{file}")));
+        let expected = known.map_or(&[][..], |(_, findings)| findings);
+        let denial = reply.message.unwrap_or_default();
+        let findings: Vec<_> = denial.lines().filter(|line| !line.ends_with("findings:")).collect();
+        assert_eq!(reply.mutated_object, None, "{source}");
+        assert_eq!(findings.len(), expected.len(), "{source}: {denial}");
+        assert!(
+            findings.iter().zip(expected).all(|(found, text)| found.contains(text)),
+            "{source}: {denial}"
+        );
     }
 }

@@ -76,6 +76,7 @@ pub struct Entry {
     pub private: bool,
     pub narrows: bool,
     pub joins: bool,
+    pub mistaken_as: Vec<String>,
     pub successor: Option<String>,
     pub older_spelling_of: Option<String>,
     pub read_first: bool,

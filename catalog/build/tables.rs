@@ -150,8 +150,14 @@ fn render_likenesses(keys: &[(&&str, &Vec<Opinion>)]) -> String {
         }
     }
     hashes.sort_unstable();
+    let misnomers = keys.iter().enumerate().flat_map(|(index, (_, opinions))| {
+        opinions.iter().flat_map(|it| &it.entry.mistaken_as).map(move |name| (name, index))
+    });
     format!(
-        "pub static LETTERS: &[(u32, u16)] = &{hashes:?};\npub static PREFIXES: &[(&str, Providers)] = {};\n",
+        "pub static LETTERS: &[(u32, u16)] = &{hashes:?};\n\
+         pub static MISNOMERS: &[(&str, u16)] = &{:?};\n\
+         pub static PREFIXES: &[(&str, Providers)] = {};\n",
+        misnomers.collect::<Vec<_>>(),
         list(prefixes.iter().map(|(prefix, readers)| format!("({prefix:?}, Providers({readers}))")))
     )
 }

@@ -4,7 +4,7 @@ use serde::de::IgnoredAny;
 
 use crate::tables::{EXPOSURES, PROVIDERS};
 use crate::{
-    Access, Address, Guard, Input, Provider, Providers, RangeFormat, Service, ServiceRole, SpecField,
+    Access, Address, Entry, Guard, Input, Provider, Providers, RangeFormat, Service, ServiceRole, SpecField,
 };
 
 /// One provider's tables.
@@ -123,6 +123,22 @@ impl Provider {
     /// Its tables, if it builds load balancers.
     pub fn exposure(&self) -> Option<&'static Exposure> {
         EXPOSURES.iter().find(|exposure| exposure.provider().name == self.name)
+    }
+}
+
+impl Entry {
+    /// Whether its provider might act on the key. A flag may give a provider any class, but hardly another's.
+    pub fn might_serve(&self, service: &dyn Service) -> bool {
+        let provider = self.provider();
+        let has_anothers_class = || {
+            service.has(SpecField::LoadBalancerClass, &|_| true)
+                && service.role() == ServiceRole::LoadBalancer
+                && provider.exposure().is_some_and(|own| own.claim(service).is_none())
+                && EXPOSURES.iter().any(|other| other.claim(service).is_some())
+        };
+        let is_left = provider.skips.iter().any(|test| test.holds(service))
+            || (self.roles == [ServiceRole::LoadBalancer] && has_anothers_class());
+        !is_left
     }
 }
 

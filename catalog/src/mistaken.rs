@@ -3,7 +3,7 @@
 use crate::fingerprint::letters;
 use crate::model::{Key, Providers};
 use crate::near::is_read_as;
-use crate::tables::{KEYS, LETTERS, PREFIXES};
+use crate::tables::{KEYS, LETTERS, MISNOMERS, PREFIXES};
 
 /// Words of a prefix that do not say whose it is.
 const COMMON: [&str; 13] = [
@@ -26,6 +26,9 @@ const TELLING_LETTERS: usize = 12;
 
 /// A listed provider's key for Services that has the letters of `key`, or has its name under a like prefix.
 pub fn mistaken_key(key: &str, listed: Providers) -> Option<&'static Key> {
+    if let Some((_, index)) = MISNOMERS.iter().find(|(name, _)| *name == key) {
+        return KEYS.get(usize::from(*index)).filter(|it| it.entries_of(listed).next().is_some());
+    }
     let (prefix, name) = split(key);
     let alike = |text| {
         let wanted = letters(text);

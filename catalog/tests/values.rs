@@ -61,6 +61,7 @@ fn the_right_name_is_found_under_a_like_prefix_and_not_under_somebody_elses() {
         ("aws-load-balancer-scheme", "$aws-scheme"),
         ("service.kubernetes.io/aws-loadbalancer-scheme", "$aws-scheme"),
         ("service.beta.kubernetes.io.aws_load_balancer_scheme", "$aws-scheme"),
+        ("$beta/do-loadbalancer-https-ports", "$beta/do-loadbalancer-tls-ports"),
         ("metallb.org/address-pool", "metallb.io/address-pool"),
         ("hetzner.cloud/location", "load-balancer.hetzner.cloud/location"),
         ("$beta/topology-mode", "service.kubernetes.io/topology-mode"),

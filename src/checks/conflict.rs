@@ -1,6 +1,8 @@
-//! `conflict`: keys or fields that exclude or need each other.
+//! `conflict`: keys or fields that exclude or need each other, and a port that the Service lacks.
 
 use std::cell::LazyCell;
+
+use service_annotations_catalog::Entry;
 
 use super::inspection::Inspection;
 use crate::budget::Work;
@@ -13,14 +15,34 @@ pub fn find<'a>(inspection: Inspection<'_, 'a>, found: &mut Findings<'_, 'a>) ->
     let Inspection { scene, listed, .. } = inspection;
     let view = View::of(scene);
     let bytes = LazyCell::new(|| view.bytes());
+    let acts = |entry: &Entry| {
+        opinions::fits(entry, scene.role(), scene.kind()) == Some(true) && entry.might_serve(&view)
+    };
     for (annotation, known) in inspection.known() {
+        let mut said = Vec::new();
         for entry in known.entries_of(listed).filter(|entry| !entry.conflicts.is_empty()) {
             scene.cx.budget.pay(Work::Scanning(*bytes * entry.conflicts.len()))?;
-            let acts = opinions::fits(entry, scene.role(), scene.kind()) == Some(true)
-                && !entry.provider().skips.iter().any(|test| test.holds(&view));
-            for conflict in entry.conflicts.iter().filter(|conflict| acts && conflict.holds(&view)) {
-                found.add(inspection.finding(&annotation, CheckProblem::Conflict { conflict }))?;
+            for conflict in entry.conflicts {
+                if !said.contains(&conflict.says) && conflict.holds(&view) && acts(entry) {
+                    said.push(conflict.says);
+                    found.add(inspection.finding(&annotation, CheckProblem::Conflict { conflict }))?;
+                }
             }
+        }
+
+        // Providers differ in how they read one list, so all that might serve the Service must miss a port.
+        let mut missing = Vec::new();
+        for entry in known.entries_of(listed).filter(|entry| !entry.ports().is_empty() && acts(entry)) {
+            scene.cx.budget.pay(Work::Parsing(3 * *bytes))?;
+            missing.push(entry.ports().iter().find_map(|ports| {
+                let port = ports.missing(annotation.key, annotation.value, &view)?;
+                Some(CheckProblem::MissingPort { entry, ports, port })
+            }));
+        }
+        if missing.iter().all(Option::is_some)
+            && let Some(problem) = missing.into_iter().flatten().next()
+        {
+            found.add(inspection.finding(&annotation, problem))?;
         }
     }
     Ok(())

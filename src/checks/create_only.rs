@@ -1,8 +1,11 @@
 //! `createOnly`: an author's edit that a live load balancer cannot take in place.
 
-use service_annotations_catalog::{Effect, Entry, Writer};
+use std::cell::LazyCell;
+
+use service_annotations_catalog::{Effect, Entry, Key, Providers, Service, ServiceRole, Subject, Writer};
 
 use super::inspection::Inspection;
+use crate::budget::Work;
 use crate::context::Result;
 use crate::finding::{CheckProblem, Finding, Findings, Problem};
 use crate::keys::{EditKind, Field, opinions};
@@ -14,31 +17,122 @@ pub fn find<'a>(inspection: Inspection<'_, 'a>, found: &mut Findings<'_, 'a>) ->
     let Some(stored) = scene.cx.request.stored.as_ref().filter(|_| scene.cx.request.is_live()) else {
         return Ok(());
     };
-    let states = [View::of_stored(stored), View::of(scene)];
-    for Difference { key, known, after, .. } in
+    let (before, after) = (View::of_stored(stored), View::of(scene));
+    let bytes = LazyCell::new(|| before.bytes() + after.bytes());
+    for Difference { key, known, after: value, .. } in
         stored.metadata().annotations.differences(&scene.metadata.annotations)
     {
         let Some(known) = known else { continue };
-        let Some(edit) = stored.metadata().edit_in(scene.metadata, Field::Annotations, key) else { continue };
-        let effects = known
-            .entries_of(listed)
-            .filter_map(|entry| Some((entry, harm(entry, edit, after.map(|it| &**it), states)?)));
-        if let Some((entry, effect)) = effects.min_by_key(|(_, effect)| !effect.is_harmful()) {
-            let problem = Problem::Check(CheckProblem::CreateOnly { entry, edit, effect });
-            found.add(Finding::at_key(origin, Field::Annotations, key, after, problem))?;
+        let Some(kind) = stored.metadata().edit_in(scene.metadata, Field::Annotations, key) else { continue };
+        let read = [stored.metadata(), scene.metadata]
+            .map(|it| it.effective(Field::Annotations, key).map(|it| &**it));
+        let edit =
+            Edit { key, known, kind, value: value.map(|it| &**it), read, before: &before, after: &after };
+        let mut harms = Vec::new();
+        for (entry, effect) in known.entries_of(listed).filter_map(|entry| Some((entry, edit.effect(entry)?)))
+        {
+            scene.cx.budget.pay(Work::Parsing(*bytes))?;
+            harms.extend(
+                (edit.is_authors(entry) && !edit.is_excused(entry, effect)).then_some((entry, effect)),
+            );
+        }
+        if let Some((entry, effect)) = harms.into_iter().min_by_key(|(_, effect)| !effect.is_harmful()) {
+            let problem = Problem::Check(CheckProblem::CreateOnly { entry, edit: kind, effect });
+            found.add(Finding::at_key(origin, Field::Annotations, key, value, problem))?;
         }
     }
     Ok(())
 }
 
-fn harm(entry: &Entry, edit: EditKind, value: Option<&str>, states: [View; 2]) -> Option<Effect> {
-    let may_be_the_controller =
-        entry.writer == Writer::Controller || (entry.writer == Writer::Both && edit == EditKind::Add);
-    let mut excuses = entry.provider().skips.iter().chain(entry.applied_when);
-    opinions::effect(entry, edit).filter(|effect| {
-        effect.is_create_only()
-            && !may_be_the_controller
-            && !value.is_some_and(|value| entry.applied_to.contains(&value))
-            && !excuses.any(|test| states.iter().all(|state| test.holds(state)))
-    })
+/// The edit of one annotation.
+struct Edit<'e> {
+    key: &'e str,
+    known: &'static Key,
+    kind: EditKind,
+    value: Option<&'e str>,
+    /// The value that a controller reads before and after, in either spelling.
+    read: [Option<&'e str>; 2],
+    before: &'e dyn Service,
+    after: &'e dyn Service,
+}
+
+impl Edit<'_> {
+    fn throughout(&self, test: impl Fn(&dyn Service) -> bool) -> bool {
+        test(self.before) && test(self.after)
+    }
+
+    /// What the provider does, if that is not to apply it.
+    fn effect(&self, entry: &Entry) -> Option<Effect> {
+        let is_ignored = || entry.ignored_when().iter().any(|test| self.throughout(|it| test.holds(it)));
+        let effect = opinions::effect(entry, self.kind)?;
+        if effect.is_create_only() { Some(effect) } else { is_ignored().then_some(Effect::Ignored) }
+    }
+
+    fn is_authors(&self, entry: &Entry) -> bool {
+        match entry.writer {
+            _ if entry.joins() => self.after.is_authors_id(self.key),
+            Writer::User => true,
+            Writer::Both => self.kind != EditKind::Add,
+            Writer::Controller => false,
+        }
+    }
+
+    fn is_excused(&self, entry: &Entry, effect: Effect) -> bool {
+        self.throughout(|it| !entry.might_serve(it))
+            || self.is_applied_after_all(entry)
+            || self.builds_the_same(entry)
+            || (matches!(effect, Effect::Ignored | Effect::Refused)
+                && self.comes_or_goes_with_what_it_needs(entry))
+            || (effect == Effect::Ignored
+                && (self.leaves_a_successor(entry)
+                    || self.ends_the_load_balancer(entry)
+                    || self.is_applied_by_heir(entry)))
+    }
+
+    fn is_applied_after_all(&self, entry: &Entry) -> bool {
+        self.value.is_some_and(|value| entry.applied_to.contains(&value))
+            || entry.applied_when.iter().any(|test| self.throughout(|it| test.holds(it)))
+            || entry.applied_with().iter().any(|input| input.values(self.before) != input.values(self.after))
+    }
+
+    fn builds_the_same(&self, entry: &Entry) -> bool {
+        let [was, is] = self.read;
+        // Releases of one controller differ in which spelling they prefer, so a hidden value may be read.
+        let is_hidden = self.value.is_some() && self.value != is;
+        !is_hidden && entry.builds_the_same([(self.before, was), (self.after, is)])
+    }
+
+    /// A key that does nothing without another builds nothing by itself.
+    fn comes_or_goes_with_what_it_needs(&self, entry: &Entry) -> bool {
+        let without: &dyn Subject = match self.kind {
+            EditKind::Add => self.before,
+            EditKind::Remove => self.after,
+            EditKind::Change => return false,
+        };
+        entry.conflicts.iter().any(|conflict| conflict.when.is_empty() && conflict.holds(without))
+    }
+
+    fn leaves_a_successor(&self, entry: &Entry) -> bool {
+        self.kind == EditKind::Remove
+            && entry.successor.is_some_and(|key| self.after.annotation(key).is_some())
+    }
+
+    /// Nothing is lost by ignoring an edit of a load balancer that is about to go.
+    fn ends_the_load_balancer(&self, entry: &Entry) -> bool {
+        let role = self.after.role();
+        role != ServiceRole::LoadBalancer
+            && !entry.roles.contains(&role)
+            && entry.provider().exposure().is_some_and(|it| it.claim(self.after).is_none())
+    }
+
+    /// A stored Service that the provider left to another is most likely the other's.
+    fn is_applied_by_heir(&self, entry: &Entry) -> bool {
+        let name = entry.provider().name;
+        let mut heirs =
+            Providers::named(name).unwrap_or_default().exposures().filter(|it| it.provider().name != name);
+        heirs.any(|heir| {
+            let mut own = self.known.entries.iter().filter(|it| it.provider().name == heir.provider().name);
+            self.throughout(|it| heir.claim(it).is_some()) && own.any(|it| self.effect(it).is_none())
+        })
+    }
 }

@@ -1,4 +1,4 @@
-//! `unknown`: a misspelt key, or an annotation written as a label.
+//! `unknown`: a misspelt key, the right name under a wrong prefix, or an annotation written as a label.
 
 use service_annotations_catalog as catalog;
 
@@ -11,18 +11,24 @@ use crate::keys::{Field, opinions};
 pub fn find<'a>(inspection: Inspection<'_, 'a>, found: &mut Findings<'_, 'a>) -> Result<()> {
     let Inspection { scene, origin, listed } = inspection;
     for annotation in scene.metadata.annotations.iter().filter(|annotation| annotation.known.is_none()) {
-        if let Some(owner) = catalog::owner(annotation.key, listed) {
-            found.add(inspection.finding(&annotation, CheckProblem::NotOwnersKey { owner }))?;
-            continue;
-        }
-        scene.cx.budget.pay(Work::Parsing(annotation.key.len().min(100)))?;
-        if let Some(likely) = catalog::near_miss(annotation.key, listed) {
-            found.add(inspection.finding(&annotation, CheckProblem::NearMiss { likely }))?;
+        let key = annotation.key;
+        scene.cx.budget.pay(Work::Parsing(key.len() + 100))?;
+        // Other kinds carry too many keys of other controllers to go by the name alone.
+        let mistaken = scene.role().and_then(|_| catalog::mistaken_key(key, listed));
+        let problem = match (mistaken, catalog::owner(key, listed)) {
+            (Some(likely), _) => Some(CheckProblem::NearMiss { likely }),
+            (None, Some(owner)) => Some(CheckProblem::NotOwnersKey { owner }),
+            (None, None) => catalog::near_miss(key, listed).map(|likely| CheckProblem::NearMiss { likely }),
+        };
+        if let Some(problem) = problem {
+            found.add(inspection.finding(&annotation, problem))?;
         }
     }
     for label in scene.metadata.labels.iter() {
         if let Some(known) = label.known.filter(|known| !known.of_tool && !known.of_controller)
-            && let Some(entry) = opinions::unanimous(known.entries_of(listed), |entry| Some(!entry.label))
+            && let Some(entry) = opinions::unanimous(known.entries_of(listed), |entry| {
+                Some(!entry.label && !entry.is_also_label())
+            })
         {
             let problem = Problem::Check(CheckProblem::AnnotationAsLabel { entry });
             found.add(Finding::at_entry(origin, Field::Labels, &label, problem))?;

@@ -1,6 +1,6 @@
 //! What the built-in checks find.
 
-use service_annotations_catalog::{Conflict, Effect, Entry, Key, Provider};
+use service_annotations_catalog::{Conflict, Effect, Entry, Flaw, Key, Ports, Provider};
 
 use crate::keys::EditKind;
 
@@ -8,10 +8,12 @@ use crate::keys::EditKind;
 pub enum CheckProblem {
     Misplaced { entry: &'static Entry },
     Invalid { entry: &'static Entry },
+    Flawed { entry: &'static Entry, flaw: Flaw },
     NotOwnersKey { owner: &'static Provider },
     NearMiss { likely: &'static Key },
     AnnotationAsLabel { entry: &'static Entry },
     Conflict { conflict: &'static Conflict },
+    MissingPort { entry: &'static Entry, ports: &'static Ports, port: String },
     CreateOnly { entry: &'static Entry, edit: EditKind, effect: Effect },
     Deprecated { successor: &'static str },
 }

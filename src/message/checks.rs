@@ -2,10 +2,11 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use service_annotations_catalog::{Entry, Key, Providers, likely_key};
+use service_annotations_catalog::{Effect, Entry, Flaw, Key, Providers, ServiceRole, likely_key};
 
 use super::words::{past, write_choices};
 use crate::finding::CheckProblem;
+use crate::keys::EditKind;
 use crate::report::Report;
 use crate::shown::Shown;
 
@@ -30,6 +31,10 @@ pub fn write_problem(
             write!(out, "{key} is {value}, so {} would {}", entry.provider().title, entry.otherwise)?;
             entry.value.iter().try_for_each(|expected| write!(out, "; use {expected}"))
         }
+        CheckProblem::Flawed { entry, flaw: flaw @ Flaw::Whole(_) } => {
+            write!(out, "{key} is {value}, so {} would {}; {flaw}", entry.provider().title, entry.otherwise)
+        }
+        CheckProblem::Flawed { flaw, .. } => write!(out, "{key} has a bad item; {flaw}"),
         CheckProblem::NotOwnersKey { owner } => match likely_key(report.key(), report.providers) {
             Some(likely) => write_near_miss(out, key, likely, report.providers),
             None => write!(out, "{key} is not one that {} reads; correct or remove it", owner.title),
@@ -39,12 +44,24 @@ pub fn write_problem(
             write!(out, "{key} is read by {} only as an annotation; move it there", entry.provider().title)
         }
         CheckProblem::Conflict { conflict } => write!(out, "{key}: {}", conflict.says),
-        CheckProblem::CreateOnly { entry, edit, effect } => write!(
+        CheckProblem::MissingPort { entry, ports, ref port } => write!(
             out,
-            "{key} is {} on a live load balancer, so {} would {effect}; undo that, or recreate the Service",
-            past(edit),
-            entry.provider().title
+            "{key} names port {}, which spec.ports lacks, so {} would {}",
+            Shown::bare(port),
+            entry.provider().title,
+            ports.otherwise
         ),
+        CheckProblem::CreateOnly { entry, edit, effect } => {
+            let cure = match (edit, effect) {
+                _ if entry.joins() => "undo that, or exempt the controller if it must replace its id",
+                (EditKind::Remove, Effect::Ignored) if !entry.change.is_create_only() => {
+                    "set the value that you want instead"
+                }
+                _ => "undo that, or recreate the Service",
+            };
+            let (edited, reader) = (past(edit), entry.provider().title);
+            write!(out, "{key} is {edited} on a live load balancer, so {reader} would {effect}; {cure}")
+        }
         CheckProblem::Deprecated { successor } => write!(out, "{key} is deprecated; use {successor}"),
     }
 }
@@ -58,6 +75,7 @@ fn write_near_miss(out: &mut Formatter, key: &dyn Display, likely: &Key, listed:
 pub fn home(entry: &Entry) -> impl Display {
     fmt::from_fn(|out| match entry.belongs.filter(|_| entry.roles.is_empty()) {
         Some(place) => out.write_str(place),
+        None if entry.roles.len() == ServiceRole::ALL.len() => out.write_str("Services"),
         None => write_choices(out, entry.roles.iter().map(|role| role.name()))
             .and_then(|()| out.write_str(" Services")),
     })

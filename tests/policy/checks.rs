@@ -85,3 +85,152 @@ fn create_only_counts_adding_changing_and_removing_on_a_live_service() {
             passed
             passed"#]]);
 }
+
+#[test]
+fn unknown_finds_the_right_name_under_a_wrong_prefix_on_a_service() {
+    Cluster::with("{}")
+        .create("{type: LoadBalancer, annotations: {aws-load-balancer-scheme: internal, metallb.org/address_pool: a}}")
+        .create("annotations: {example.com/address-pool: a, external-dns.alpha.kubernetes.io/external: 'true'}")
+        .create("{kind: ConfigMap, annotations: {aws-load-balancer-scheme: internal}}")
+        .create("labels: {prometheus.io/scrape: 'true', istio.io/rev: a, sidecar.istio.io/inject: 'true'}")
+        .says(expect![[r#"
+            passed
+              check unknown (LoadBalancer): annotation aws-load-balancer-scheme is not one that the AWS Load Balancer Controller reads; did you mean $aws-scheme?
+              check unknown (LoadBalancer): annotation metallb.org/address_pool is not one that MetalLB reads; did you mean metallb.io/address-pool?
+            passed
+            passed
+            passed"#]]);
+}
+
+#[test]
+fn misplaced_knows_one_providers_keys_on_an_ingress() {
+    Cluster::with("{}")
+        .create("{apiVersion: networking.k8s.io/v1, kind: Ingress, annotations: {traefik.ingress.kubernetes.io/service.sticky.cookie: 'true', $aws-name: a}}")
+        .says(expect![[r#"
+            passed
+              check misplaced (networking.k8s.io/Ingress): annotation traefik.ingress.kubernetes.io/service.sticky.cookie is meant for Services, where Traefik reads it; remove it here"#]]);
+}
+
+#[test]
+fn invalid_looks_inside_a_value() {
+    Cluster::with("{}")
+        .create("{type: LoadBalancer, annotations: {$aws-attributes: 'a=b,load_balancing.cross_zone.enabled=yes'}}")
+        .create("{type: LoadBalancer, annotations: {$aws-target-group-attributes: preserve_client_ip.enable=true}}")
+        .create(r#"annotations: {cloud.google.com/backend-config: '{"80": "shop"}'}"#)
+        .create("annotations: {external-dns.alpha.kubernetes.io/hostname: 'https://example.com'}")
+        .says(expect![[r#"
+            passed
+              check invalid (LoadBalancer): annotation $aws-attributes has a bad item; for load_balancing.cross_zone.enabled use "true" or "false"
+            passed
+              check invalid (LoadBalancer): annotation $aws-target-group-attributes has a bad item; did you mean preserve_client_ip.enabled?
+              check conflict (LoadBalancer): annotation $aws-target-group-attributes: it fails the reconcile of a Classic load balancer; set $aws-type to nlb or external
+            passed
+              check invalid (ClusterIP): annotation cloud.google.com/backend-config is "{\"80\": \"shop\"}", so GKE would not apply it; use JSON such as {"default": "NAME"} or {"ports": {"80": "NAME"}}
+            passed
+              check invalid (ClusterIP): annotation external-dns.alpha.kubernetes.io/hostname is "https://example.com", so external-dns would create no record for it; use bare host names, with at most 63 bytes between dots"#]]);
+}
+
+#[test]
+fn conflict_finds_a_port_that_every_possible_provider_misses() {
+    let tls = |more: &str| {
+        format!(
+            "{{type: LoadBalancer, spec: {{ports: [{{name: web, port: 443}}]}}, annotations: {{$aws-ssl-cert: 'arn:a', {more}}}}}"
+        )
+    };
+    Cluster::with("checks: {deprecated: ignore}")
+        .create(&tls("$aws-ssl-ports: '443,https'"))
+        .create(&tls("$aws-ssl-ports: '443,https', $aws-type: nlb-ip"))
+        .create(&tls("$aws-ssl-ports: web, $aws-type: nlb-ip, $aws-healthcheck-port: traffic-port"))
+        .create(&tls("$aws-target-group-attributes.80: a=b, $beta/port_443_no_probe_rule: 'true'"))
+        .create(r#"{spec: {ports: [{port: 80}]}, annotations: {cloud.google.com/neg: '{"exposed_ports": {"80": {}, "81": {}}}'}}"#)
+        .create(r#"{spec: {ports: []}, annotations: {cloud.google.com/neg: '{"exposed_ports": {"81": {}}}'}}"#)
+        .says(expect![[r#"
+            passed
+            passed
+              check conflict (LoadBalancer): annotation $aws-ssl-ports names port https, which spec.ports lacks, so the AWS Load Balancer Controller would fail to reconcile the Service
+            passed
+            passed
+              check conflict (LoadBalancer): annotation $aws-target-group-attributes.80 names port 80, which spec.ports lacks, so the AWS Load Balancer Controller would not apply it
+            passed
+              check conflict (ClusterIP): annotation cloud.google.com/neg names port 81, which spec.ports lacks, so GKE would fail to create its endpoint groups
+            passed"#]]);
+}
+
+#[test]
+fn providers_that_agree_on_a_conflict_say_it_once() {
+    Cluster::with("{providers: [aws-lbc, aws-legacy, gke], checks: {deprecated: ignore}}")
+        .create("{type: LoadBalancer, spec: {loadBalancerSourceRanges: [0.0.0.0/0]}, annotations: {$beta/load-balancer-source-ranges: 192.0.2.0/24}}")
+        .says(expect![[r#"
+            passed
+              check conflict (LoadBalancer): annotation $beta/load-balancer-source-ranges: it has no effect beside spec.loadBalancerSourceRanges; keep the ranges in one place"#]]);
+}
+
+const CREATE_ONLY: &str = "checks: {createOnly: deny, deprecated: ignore, conflict: ignore}";
+
+#[test]
+fn create_only_excuses_an_edit_that_builds_the_same() {
+    Cluster::with(CREATE_ONLY)
+        .having("{type: LoadBalancer, spec: {loadBalancerIP: 192.0.2.5}, annotations: {$aws-type: nlb-ip, $aws-internal: 'true', $aws-cross-zone-load-balancing-enabled: 'true'}}")
+        .patch("annotations: {$aws-internal: '1'}")
+        .patch("annotations: {$aws-internal: null, $aws-scheme: internal}")
+        .patch("annotations: {$aws-type: external, $aws-nlb-target-type: ip}")
+        .patch("annotations: {$aws-cross-zone-load-balancing-enabled: null, $aws-attributes: load_balancing.cross_zone.enabled=true}")
+        .patch("annotations: {$beta/azure-load-balancer-internal: 'false', networking.gke.io/load-balancer-type: External}")
+        .patch("annotations: {$beta/azure-pls-create: 'true', $beta/azure-pls-name: a}")
+        .patch("annotations: {$aws-subnets: a, $aws-private-ipv4-addresses: 10.0.0.1}")
+        .patch("{spec: {loadBalancerIP: null}, annotations: {metallb.io/loadBalancerIPs: 192.0.2.5}}")
+        .patch("annotations: {metallb.universe.tf/loadBalancerIPs: 192.0.2.6}")
+        .patch("annotations: {$beta/azure-load-balancer-internal: 'true'}")
+        .patch("annotations: {$aws-attributes: null}")
+        .says(expect![[r#"
+            passed
+            passed
+            passed
+            passed
+            passed
+            passed
+            passed
+            passed
+            denied: check createOnly (LoadBalancer): annotation metallb.universe.tf/loadBalancerIPs is changed on a live load balancer, so MetalLB would replace the load balancer or its address; undo that, or recreate the Service
+            denied: check createOnly (LoadBalancer): annotation $beta/azure-load-balancer-internal is changed on a live load balancer, so the Azure cloud provider would replace the load balancer or its address; undo that, or recreate the Service
+            denied: check createOnly (LoadBalancer): annotation $aws-attributes is removed on a live load balancer, so the AWS Load Balancer Controller would ignore the edit; set the value that you want instead"#]]);
+}
+
+#[test]
+fn create_only_asks_the_providers_that_might_serve_the_service() {
+    Cluster::with(CREATE_ONLY)
+        .having("{type: LoadBalancer, annotations: {$aws-internal: 'true', $aws-subnets: a}}")
+        .patch("annotations: {$aws-subnets: null, $aws-additional-resource-tags: a=1}")
+        .patch("annotations: {$aws-internal: null, $aws-scheme: internal}")
+        .having("{type: LoadBalancer, annotations: {$aws-type: nlb}}")
+        .patch("annotations: {$aws-additional-resource-tags: a=1}")
+        .having("{type: LoadBalancer, spec: {loadBalancerClass: io.cilium/l2-announcer}}")
+        .patch("annotations: {metallb.io/address-pool: a}")
+        .having("{type: LoadBalancer, spec: {loadBalancerClass: example.com/given-by-a-flag}}")
+        .patch("annotations: {metallb.io/address-pool: a, $beta/azure-load-balancer-internal: 'true'}")
+        .says(expect![[r#"
+            passed
+            denied: check createOnly (LoadBalancer): annotation $aws-internal is removed on a live load balancer, so the AWS cloud provider would ignore the edit; undo that, or recreate the Service
+            denied: check createOnly (LoadBalancer): annotation $aws-additional-resource-tags is added on a live load balancer, so the AWS cloud provider would ignore the edit; undo that, or recreate the Service
+            passed
+            denied: check createOnly (LoadBalancer): annotation metallb.io/address-pool is added on a live load balancer, so MetalLB would replace the load balancer or its address; undo that, or recreate the Service"#]]);
+}
+
+#[test]
+fn create_only_lets_ignored_keys_go_with_the_load_balancer() {
+    Cluster::with("checks: {createOnly: deny, misplaced: ignore}")
+        .having("{type: LoadBalancer, annotations: {$aws-type: nlb-ip, $aws-name: a, load-balancer.hetzner.cloud/location: fsn1}}")
+        .patch("{type: ClusterIP, annotations: {$aws-name: null, load-balancer.hetzner.cloud/location: null}}")
+        .says(expect![[r#"denied: check createOnly (ClusterIP): annotation $aws-name is removed on a live load balancer, so the AWS Load Balancer Controller would ignore the edit; undo that, or recreate the Service"#]]);
+}
+
+#[test]
+fn create_only_tells_an_authors_id_from_the_controllers() {
+    Cluster::with(CREATE_ONLY)
+        .having("type: LoadBalancer")
+        .patch("annotations: {loadbalancer.openstack.org/load-balancer-id: a}")
+        .patch("annotations: {loadbalancer.openstack.org/load-balancer-id: b}")
+        .says(expect![[r#"
+            passed
+            denied: check createOnly (LoadBalancer): annotation loadbalancer.openstack.org/load-balancer-id is changed on a live load balancer, so the OpenStack cloud controller would leave the old load balancer behind; undo that, or exempt the controller if it must replace its id"#]]);
+}

@@ -11,7 +11,7 @@ fn a_key_whose_change_is_applied_can_have_its_removal_ignored() {
         .patch("annotations: {load-balancer.hetzner.cloud/uses-proxyprotocol: null}")
         .patch("annotations: {load-balancer.hetzner.cloud/uses-proxyprotocol: 'false'}")
         .says(expect![[r#"
-            denied: check createOnly (LoadBalancer): annotation load-balancer.hetzner.cloud/uses-proxyprotocol is removed on a live load balancer, so the Hetzner cloud controller would ignore the edit; undo that, or recreate the Service
+            denied: check createOnly (LoadBalancer): annotation load-balancer.hetzner.cloud/uses-proxyprotocol is removed on a live load balancer, so the Hetzner cloud controller would ignore the edit; set the value that you want instead
             passed"#]]);
 }
 
@@ -23,7 +23,7 @@ fn a_classic_load_balancer_takes_new_tags_and_subnets_but_loses_no_tag() {
         .patch("annotations: {$aws-additional-resource-tags: null}")
         .says(expect![[r#"
             passed
-            denied: check createOnly (LoadBalancer): annotation $aws-additional-resource-tags is removed on a live load balancer, so the AWS cloud provider would ignore the edit; undo that, or recreate the Service"#]]);
+            denied: check createOnly (LoadBalancer): annotation $aws-additional-resource-tags is removed on a live load balancer, so the AWS cloud provider would ignore the edit; set the value that you want instead"#]]);
 }
 
 #[test]
@@ -33,9 +33,7 @@ fn the_older_gke_subnet_key_is_a_key_of_its_own() {
         .patch("annotations: {networking.gke.io/internal-load-balancer-subnet: null, networking.gke.io/load-balancer-subnet: a}")
         .says(expect![[r#"
             passed
-            denied: 2 findings:
-            - check createOnly (LoadBalancer): annotation networking.gke.io/internal-load-balancer-subnet is removed on a live load balancer, so GKE would replace the load balancer or its address; undo that, or recreate the Service
-            - check createOnly (LoadBalancer): annotation networking.gke.io/load-balancer-subnet is added on a live load balancer, so GKE would replace the load balancer or its address; undo that, or recreate the Service"#]]);
+            denied: check createOnly (LoadBalancer): annotation networking.gke.io/internal-load-balancer-subnet is removed on a live load balancer, so GKE would replace the load balancer or its address; undo that, or recreate the Service"#]]);
 }
 
 #[test]
