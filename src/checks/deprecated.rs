@@ -9,7 +9,9 @@ pub fn find<'a>(inspection: Inspection<'_, 'a>, found: &mut Findings<'_, 'a>) ->
     for (annotation, known) in inspection.known().filter(|(_, known)| !known.of_controller) {
         let entry =
             opinions::unanimous(known.entries_of(inspection.listed), |entry| Some(entry.successor.is_some()));
-        if let Some(successor) = entry.and_then(|entry| entry.successor) {
+        if let Some(successor) = entry.and_then(|entry| entry.successor)
+            && !inspection.scene.is_private_key(annotation.key)
+        {
             found.add(inspection.finding(&annotation, CheckProblem::Deprecated { successor }))?;
         }
     }

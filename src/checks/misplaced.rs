@@ -2,8 +2,9 @@
 
 use super::inspection::Inspection;
 use crate::context::Result;
-use crate::finding::{CheckProblem, Findings};
+use crate::finding::{CheckProblem, Finding, Findings, Origin};
 use crate::keys::{Field, opinions};
+use crate::settings::{Action, Check};
 
 pub fn find<'a>(inspection: Inspection<'_, 'a>, found: &mut Findings<'_, 'a>) -> Result<()> {
     let Inspection { scene, listed, .. } = inspection;
@@ -12,8 +13,18 @@ pub fn find<'a>(inspection: Inspection<'_, 'a>, found: &mut Findings<'_, 'a>) ->
     {
         if let Some(entry) = opinions::misplacing(known.entries_of(listed), scene.role(), scene.kind())
             && !scene.is_wanted(Field::Annotations, annotation.key)?
+            && !scene.is_private_key(annotation.key)
         {
-            found.add(inspection.finding(&annotation, CheckProblem::Misplaced { entry }).fixed_by(None))?;
+            let finding = inspection.finding(&annotation, CheckProblem::Misplaced { entry });
+            // Stripping the key could take a role, and so a rule, away.
+            let is_selected = finding.origin.action() == Action::Mutate
+                && scene.rules.roles.could_select_on(scene.cx, Field::Annotations, annotation.key)?;
+            let warning = Origin::Check(Check::Misplaced, Action::Warn);
+            found.add(if is_selected {
+                Finding { origin: warning, ..finding }
+            } else {
+                finding.fixed_by(None)
+            })?;
         }
     }
     Ok(())

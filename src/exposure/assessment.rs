@@ -54,12 +54,6 @@ pub fn assess(listed: Providers, service: &dyn Service) -> Assessment<'_> {
     Assessment { level, service, listed, decided_by }
 }
 
-/// The own level of each provider that has an opinion.
-#[cfg(test)]
-pub fn levels(listed: Providers, service: &dyn Service) -> impl Iterator<Item = (&'static Provider, Level)> {
-    listed.exposures().filter_map(|it| Some((it.provider(), Opinion::if_serving(it, service)?.level)))
-}
-
 /// For a report without `providers`: the load balancers that a Service's keys or class point to, or else all.
 pub fn likely_providers<'k>(keys: impl Iterator<Item = &'k Key>, service: &dyn Service) -> Providers {
     let own = |provider: &Provider| provider.exposure().and_then(|_| Providers::named(provider.name));

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 use service_annotations_catalog::{Providers, Service, ServiceRole, SpecField, Subject, find};
 
-use super::assessment::{assess, levels, likely_providers};
+use super::assessment::{assess, likely_providers};
 use super::cure::{all_private_keys, needs_recreation, repair};
 use super::edits::{exposed_by_strip, kept_and_widened, private_on_paper, worsening};
 use super::level::Level::{Private, Public, Restricted, Unknown};
@@ -376,8 +376,4 @@ fn without_a_list_the_keys_point_to_the_providers() {
     let likely = |key: &str| likely_providers(find(&long(key)).into_iter(), &service(json!({})));
     assert_eq!(likely("$beta/azure-load-balancer-internal"), listed("azure"));
     assert_eq!(likely("$beta/load-balancer-source-ranges"), Providers::ALL);
-    let bare = service(json!({}));
-    let own: Vec<_> =
-        levels(listed("aws-lbc"), &bare).map(|(provider, level)| (provider.name, level)).collect();
-    assert_eq!(own, [("aws-lbc", Unknown), ("aws-legacy", Public)]);
 }

@@ -234,3 +234,24 @@ fn create_only_tells_an_authors_id_from_the_controllers() {
             passed
             denied: check createOnly (LoadBalancer): annotation loadbalancer.openstack.org/load-balancer-id is changed on a live load balancer, so the OpenStack cloud controller would leave the old load balancer behind; undo that, or exempt the controller if it must replace its id"#]]);
 }
+
+#[test]
+fn misplaced_only_warns_of_a_key_that_a_role_selects_on() {
+    Cluster::with("{checks: {misplaced: mutate}, roles: {a: {annotationSelector: {matchLabels: {tailscale.com/funnel: 'true'}}}}}")
+        .create("annotations: {tailscale.com/funnel: 'true', $aws-name: a}")
+        .says(expect![[r#"
+            patched: {"tailscale.com/funnel":"true"}
+              check misplaced (ClusterIP): stripped annotation $aws-name, which is meant for LoadBalancer Services
+              check misplaced (ClusterIP): annotation tailscale.com/funnel is meant for Ingresses, where the Tailscale operator reads it; remove it here"#]]);
+}
+
+#[test]
+fn the_keys_that_keep_a_service_private_are_neither_misplaced_nor_deprecated() {
+    Cluster::with("{providers: [aws-lbc], rules: [{name: private, maxExposure: private}]}")
+        .create("{type: LoadBalancer, annotations: {$aws-scheme: internal, $aws-internal: 'true'}}")
+        .create("annotations: {$aws-type: nlb-ip, $aws-scheme: internal}")
+        .says(expect![[r#"
+            passed
+            passed
+              check misplaced (ClusterIP): annotation $aws-type is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here"#]]);
+}
