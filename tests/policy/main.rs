@@ -6,6 +6,7 @@ mod controllers;
 mod docs;
 mod layout;
 mod limits;
+mod providers;
 mod requests;
 mod roles;
 mod rules;
