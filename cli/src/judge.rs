@@ -5,7 +5,7 @@ use service_annotations_policy::{self as policy, Location, Object, Request, Sett
 use crate::envelope::{Envelope, Reach};
 use crate::error::{Error, Note, NoteKind, inert};
 use crate::inventory::{Inventory, Write};
-use crate::judgement::{Change, Detail, Finding, Judgement, Outcome};
+use crate::judgement::{Change, Detail, Exposure, Finding, Judgement, Outcome};
 use crate::resource::{Resource, Section};
 
 pub struct Judge<'j> {
@@ -31,6 +31,9 @@ impl<'j> Judge<'j> {
 
         let mut judgement = write.passing();
         judgement.roles = verdict.roles().iter().map(|role| (*role).to_owned()).collect();
+        judgement.exposure = verdict
+            .exposure()
+            .map(|it| Exposure { level: it.level().name(), reason: it.reason().to_owned() });
         if let Reach::LeftOut(field) = reach {
             let note = resource
                 .error(format!("not judged: it is outside the policy's {field}"))

@@ -6,9 +6,10 @@ use crate::envelope::Envelope;
 use crate::error::{Error, Errors};
 use crate::resource::contradictions;
 use crate::source::SourceFile;
-use crate::yaml::{Member, Node, Value, documents};
+use crate::yaml::{Member, Node, Value, documents, outline};
 
 const POLICY_KINDS: [&str; 2] = ["ClusterAdmissionPolicy", "AdmissionPolicy"];
+const MAX_SEARCHED_BYTES: usize = 64 << 10;
 const SETTINGS: [&str; 8] =
     ["roles", "rules", "providers", "checks", "maxAction", "existing", "exempt", "trackAs"];
 const OF_WEBHOOK_RULE: [&str; 5] = ["apiGroups", "apiVersions", "operations", "resources", "scope"];
@@ -53,6 +54,31 @@ impl<'s> SettingsFile<'s> {
 
     /// The settings, if they are valid.
     pub fn settings(&self) -> Result<Settings<'_>, Errors> {
+        self.checked().map_err(|Errors(errors)| {
+            let cause = errors.first().and_then(|first| self.lost_indentation(first.line?));
+            Errors(cause.into_iter().chain(errors).collect())
+        })
+    }
+
+    /// A line that has lost its indentation may still be YAML, and be noticed some lines off.
+    fn lost_indentation(&self, near: usize) -> Option<Error> {
+        let (source, text) = (self.source, &self.source.text);
+        let lines = outline(text).filter(|line| line.pair().is_some() && text.len() <= MAX_SEARCHED_BYTES);
+        let mut starts = lines.map(|line| line.start).filter(|start| source.line(*start).abs_diff(near) <= 5);
+        let cure = starts.find(|start| {
+            let indented =
+                SourceFile::new("", &[source.slice(0..*start), "  ", source.rest(*start)].concat());
+            SettingsFile::new(&indented).is_ok_and(|file| file.checked().is_ok())
+        })?;
+        Some(
+            source.error(
+                cure,
+                "check this line's indentation: with 2 spaces more, the settings would be valid",
+            ),
+        )
+    }
+
+    fn checked(&self) -> Result<Settings<'_>, Errors> {
         Settings::from_json(&self.json).map_err(|errors| {
             let mut located: Vec<_> = errors.as_slice().iter().map(|it| self.at(it.path(), it)).collect();
             located.sort_by_key(|error| error.line);

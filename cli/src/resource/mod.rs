@@ -1,12 +1,13 @@
 //! The Kubernetes objects in a document.
 
+mod place;
 mod scope;
 mod strict;
 
-use std::ops::Range;
-
 use service_annotations_policy::{Field, Object};
 
+use place::Lines;
+pub use place::{Place, Section};
 pub use strict::contradictions;
 
 use crate::error::Error;
@@ -35,29 +36,6 @@ pub struct Resource {
     /// The annotations and labels with a placeholder in their value.
     pub(crate) placeholders: Vec<(Field, String)>,
     lines: Lines,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Place {
-    pub document: Range<usize>,
-    /// The indices into `items`, for an object in a list.
-    pub items: Vec<usize>,
-}
-
-/// The line of each annotation, label and field of a Service's spec. It is one text, since there may be millions.
-#[derive(Debug, Default)]
-struct Lines {
-    keys: String,
-    /// Sorted by section and key. The empty key is the section itself.
-    entries: Vec<(Section, Range<u32>, u32)>,
-}
-
-/// A part of an object that findings are about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Section {
-    Annotations,
-    Labels,
-    Spec,
 }
 
 /// What the documents of a source turned out to hold.
@@ -121,33 +99,6 @@ impl Resource {
     }
 }
 
-impl From<Field> for Section {
-    fn from(field: Field) -> Self {
-        match field {
-            Field::Annotations => Self::Annotations,
-            Field::Labels => Self::Labels,
-        }
-    }
-}
-
-impl Lines {
-    fn add(&mut self, source: &SourceFile, section: Section, map: &Member) {
-        let keys = map.node.sorted_members().into_iter().map(|member| (&*member.key, member.start));
-        for (key, offset) in [("", map.start)].into_iter().chain(keys) {
-            let start = self.keys.len() as u32;
-            self.keys.push_str(key);
-            self.entries.push((section, start..self.keys.len() as u32, source.line(offset) as u32));
-        }
-    }
-
-    fn get(&self, section: Section, key: &str) -> Option<usize> {
-        let text = |range: &Range<u32>| self.keys.get(range.start as usize..range.end as usize);
-        let index =
-            self.entries.binary_search_by_key(&(section, Some(key)), |(it, range, _)| (*it, text(range)));
-        self.entries.get(index.ok()?).map(|(.., line)| *line as usize)
-    }
-}
-
 fn group(api_version: &str) -> &str {
     api_version.split_once('/').map_or("", |(group, _)| group)
 }
@@ -164,7 +115,8 @@ impl Contents {
 
     fn add(&mut self, source: &SourceFile, document: Document, origin: Origin) {
         self.is_encrypted |= document.root.get("sops").is_some_and(|sops| sops.get("mac").is_some());
-        let mut pending = vec![(document.root, Place { document: document.range, items: Vec::new() })];
+        let is_plain = document.is_plain;
+        let mut pending = vec![(document.root, Place { document: document.range, ..Place::default() })];
         while let Some((mut node, place)) = pending.pop() {
             if is_list(&node) {
                 self.errors.extend(contradictions(source, &node));
@@ -175,7 +127,10 @@ impl Contents {
             } else if node.value != Value::Null {
                 match likeness(&node, origin) {
                     Some(likeness) => self.strays.push((node.range.start, likeness)),
-                    None => self.add_object(source, node, place, origin),
+                    None => {
+                        let blocks = if is_plain { place::blocks(&node) } else { Vec::new() };
+                        self.add_object(source, node, Place { blocks, ..place }, origin);
+                    }
                 }
             }
         }
@@ -213,8 +168,7 @@ impl Contents {
             .filter(|_| is_service)
             .into_iter()
             .for_each(|spec| lines.add(source, Section::Spec, spec));
-        lines.keys.shrink_to_fit();
-        lines.entries.shrink_to_fit();
+        lines.shrink_to_fit();
 
         let resource = Resource {
             json: node.to_json().as_str().to_owned(),

@@ -95,6 +95,10 @@ const PORT: Level = Level {
 };
 
 impl Level {
+    fn cure(&self) -> String {
+        format!("it belongs {}, so check the indentation", self.place)
+    }
+
     fn shape(&self, key: &str) -> Option<Shape> {
         self.fields.iter().find(|(name, _)| *name == key).map(|(_, shape)| *shape)
     }
@@ -127,11 +131,11 @@ impl Check<'_> {
         self.errors.extend(contradictions(self.source, object));
         let Some(metadata) = object.member("metadata") else { return };
         self.shape(&metadata.node, metadata.start, Fields(&METADATA), &|| "metadata".to_owned());
-        // OpenShift's Template has labels of its own.
-        let keys =
-            ["annotations", "labels"].into_iter().filter(|_| !["Template", "Kustomization"].contains(&kind));
+        // These two have labels of their own.
+        let keys = ["annotations", "finalizers", "labels", "namespace", "ownerReferences"];
+        let keys = keys.into_iter().filter(|_| !["Template", "Kustomization"].contains(&kind));
         for stray in keys.filter_map(|key| object.member(key)) {
-            self.refuse(stray.start, format!("unknown field {:?}; it belongs {}", stray.key, METADATA.place));
+            self.refuse(stray.start, format!("unknown field {:?}; {}", stray.key, METADATA.cure()));
         }
     }
 
@@ -220,7 +224,7 @@ fn cure(member: &Member, level: &Level, map_above: Option<&Member>) -> Option<St
         map_above.filter(|map| is_entry && (is_word || !is_field_name || map.node.members().is_empty()));
     match (level.fields.iter().find(|(name, _)| is_meant(name)), home, lost_from) {
         (Some((name, _)), ..) => Some(format!("it is spelt {name}")),
-        (_, Some(home), _) => Some(format!("it belongs {}, so check the indentation", home.place)),
+        (_, Some(home), _) => Some(home.cure()),
         (_, _, Some(map)) => Some(format!("if it belongs under {}, check the indentation", map.key)),
         _ if is_entry && !is_field_name => {
             Some("if it is an annotation or a label, check the indentation".to_owned())

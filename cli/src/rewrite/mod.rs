@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use editor::{AddAt, Edit};
 use patch::Patch;
+use tokens::{indentation, next_token};
 
 use crate::error::Error;
 use crate::judgement::Judgement;
@@ -21,17 +22,36 @@ pub fn with_repairs<'j>(
     judgements: impl Iterator<Item = &'j Judgement>,
 ) -> Result<String, Error> {
     let changed: Vec<_> = judgements.filter(|judgement| !judgement.changes.is_empty()).collect();
-    let edits = changed.chunk_by(|a, b| a.place.document == b.place.document).map(|judgements| {
-        let range = judgements.first().map(|it| it.place.document.clone()).unwrap_or_default();
-        let patch = Patch::of(judgements, 0);
-        let text = [AddAt::End, AddAt::Start]
-            .into_iter()
-            .find_map(|add_at| rewritten(source, &range, &patch, add_at));
+    let mut edits = Vec::new();
+    for judgements in changed.chunk_by(|a, b| a.place.document == b.place.document) {
+        let document = judgements.first().map(|it| it.place.document.clone()).unwrap_or_default();
+        let blocks =
+            judgements.iter().map(|judgement| edit_of_block(source, judgement)).collect::<Option<_>>();
+        let whole = || Some(vec![edit(source, document.clone(), &Patch::of(judgements, 0))?]);
         let refusal =
             "cannot write the repair without changing something else in this document; make it by hand";
-        Ok((range.clone(), text.ok_or_else(|| source.error(range.start, refusal))?))
-    });
-    Ok(edited(&source.text, 0..source.text.len(), edits.collect::<Result<_, _>>()?))
+        edits.extend(blocks.or_else(whole).ok_or_else(|| source.error(document.start, refusal))?);
+    }
+    Ok(edited(&source.text, 0..source.text.len(), edits))
+}
+
+/// Parsing whole documents twice more would take as long as all the rest of a run.
+fn edit_of_block(source: &SourceFile, judgement: &Judgement) -> Option<Edit> {
+    let fields = patch::fields(judgement);
+    let holds_all = |key: &str| key == "metadata" || fields.keys().all(|field| *field == key);
+    let (key, block) = judgement.place.blocks.iter().find(|(key, _)| holds_all(key))?;
+    let start = block.start - indentation(source, block.start)?.len();
+    // With the comments and blank lines after it, which an edit could draw into a block scalar.
+    let next = next_token(source, source.line_at(block.end - 1).end);
+    let end = if next == source.text.len() { next } else { source.line_at(next).start };
+    let members = if *key == "metadata" { [(*key, Patch::Members(fields))].into() } else { fields };
+    edit(source, start..end, &Patch::Members(members))
+}
+
+fn edit(source: &SourceFile, range: Range<usize>, patch: &Patch) -> Option<Edit> {
+    let text =
+        [AddAt::End, AddAt::Start].into_iter().find_map(|add_at| rewritten(source, &range, patch, add_at))?;
+    Some((range, text))
 }
 
 fn rewritten(source: &SourceFile, range: &Range<usize>, patch: &Patch, add_at: AddAt) -> Option<String> {
@@ -48,7 +68,9 @@ fn rewritten(source: &SourceFile, range: &Range<usize>, patch: &Patch, add_at: A
 
 fn edited(text: &str, range: Range<usize>, mut edits: Vec<Edit>) -> String {
     edits.sort_by_key(|(range, _)| (range.start, range.end));
-    let (mut result, mut position) = (String::with_capacity(range.len()), range.start);
+    let longest =
+        range.len() + edits.iter().map(|(old, new)| new.len().saturating_sub(old.len())).sum::<usize>();
+    let (mut result, mut position) = (String::with_capacity(longest), range.start);
     for (replaced, replacement) in edits {
         result.extend([text.get(position..replaced.start).unwrap_or_default(), &replacement]);
         position = position.max(replaced.end);

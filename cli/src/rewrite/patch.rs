@@ -23,13 +23,7 @@ impl<'p> Patch<'p> {
         if let [object] = judgements
             && index(object).is_none()
         {
-            let mut fields: BTreeMap<_, Members> = BTreeMap::new();
-            for change in &object.changes {
-                let patch = change.after.as_deref().map_or(Self::Remove, Self::Set);
-                fields.entry(change.field).or_default().insert(&change.key, patch);
-            }
-            let fields = fields.into_iter().map(|(field, keys)| (field, Self::Members(keys)));
-            return within("metadata", Self::Members(fields.collect()));
+            return within("metadata", Self::Members(fields(object)));
         }
         let items = judgements.chunk_by(|a, b| index(a) == index(b));
         let items = items.filter_map(|item| Some((index(item.first()?)?, Self::of(item, depth + 1))));
@@ -56,6 +50,16 @@ impl<'p> Patch<'p> {
             (Self::Items(_) | Self::Remove, _) => {}
         }
     }
+}
+
+/// What is to change in an object's metadata.
+pub fn fields(judgement: &Judgement) -> Members<'_> {
+    let mut fields: BTreeMap<_, Members> = BTreeMap::new();
+    for change in &judgement.changes {
+        let patch = change.after.as_deref().map_or(Patch::Remove, Patch::Set);
+        fields.entry(change.field).or_default().insert(&change.key, patch);
+    }
+    fields.into_iter().map(|(field, keys)| (field, Patch::Members(keys))).collect()
 }
 
 /// The members that a map gains.

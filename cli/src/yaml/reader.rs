@@ -20,6 +20,8 @@ pub struct Document<'t> {
     pub root: Node<'t>,
     /// From the start of its first line to the start of the next document.
     pub range: Range<usize>,
+    /// It has no anchor and no merge key, so that each part of it means the same alone.
+    pub is_plain: bool,
     /// For each map with a merge key, by its start: its members as written, and which of them merge.
     merging: HashMap<usize, Vec<(Member<'t>, bool)>>,
 }
@@ -125,7 +127,13 @@ impl<'t> Reader<'t> {
                 }
                 Event::DocumentEnd { .. } => {
                     let range = std::mem::replace(&mut self.start, offset)..offset;
-                    return Ok(Some(Document { root, range, merging: std::mem::take(&mut self.merging) }));
+                    let is_plain = self.anchors.is_empty() && self.merging.is_empty();
+                    return Ok(Some(Document {
+                        root,
+                        range,
+                        is_plain,
+                        merging: std::mem::take(&mut self.merging),
+                    }));
                 }
                 event => root = self.node(event, span, 0)?,
             }

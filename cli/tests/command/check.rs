@@ -48,7 +48,10 @@ fn json_output_keeps_its_form() {
               "roles": [
                 "ClusterIP"
               ],
-              "exposure": null,
+              "exposure": {
+                "level": "private",
+                "reason": "it gets no load balancer"
+              },
               "admitted": true,
               "findings": [
                 {
@@ -100,6 +103,7 @@ fn text_from_a_manifest_cannot_drive_the_terminal() {
     let manifest = annotated(r#"junk: "\e[2J""#).replace("web", r#""a\e[31m\nb""#);
     expect![[r#"
         m.yaml:1: Service default/a\u{1b}[31m\nb (ClusterIP): repaired
+          exposure: private: it gets no load balancer
           repair: rule a (ClusterIP): stripped annotation junk (line 6)
           repair: rule a (ClusterIP): added annotation ttl: "60" (line 5)
           - annotation junk: "\u{1b}[2J"

@@ -170,6 +170,7 @@ fn a_field_in_the_wrong_place_is_an_error_and_an_unknown_one_is_not() {
         format!("{SERVICE}spec:\n  externalIPs: 192.0.2.1\n"),
         format!("{SERVICE}spec:\n  type: NodePort\n  type: ClusterIP\n"),
         format!("{SERVICE}labels:\n  a: b\n").replace("Service", "Pod"),
+        format!("{SERVICE}namespace: shop\n").replace("Service", "Pod"),
     ];
     expect![[r#"
         error: m.yaml:18: unknown field "spec.ports[0].loadBalancerClass"; it belongs under spec, so check the indentation
@@ -181,7 +182,8 @@ fn a_field_in_the_wrong_place_is_an_error_and_an_unknown_one_is_not() {
         error: m.yaml:6: unknown field "spec.loadbalancerIP"; it is spelt loadBalancerIP
         error: m.yaml:6: spec.externalIPs must be a list of `- item` lines
         error: m.yaml:7: "type" appears twice with different values; keep one
-        error: m.yaml:5: unknown field "labels"; it belongs under metadata
+        error: m.yaml:5: unknown field "labels"; it belongs under metadata, so check the indentation
+        error: m.yaml:5: unknown field "namespace"; it belongs under metadata, so check the indentation
     "#]].assert_eq(&errors.map(|manifest| refusal(&manifest).1 + "\n").concat());
 
     let newer = WHOLE

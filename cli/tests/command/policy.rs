@@ -92,3 +92,10 @@ fn a_setting_beside_settings_is_an_error() {
         }
     }
 }
+
+#[test]
+fn settings_that_one_indentation_would_mend_say_which() {
+    let settings = "roles:\n  db:\n    names: [db]\n  labelSelector:\n      matchLabels: {a: b}\nrules: [{name: a, roles: [db], labels: {deny: [a]}}]";
+    let ran = run("check --settings s.yaml m.yaml", &[("s.yaml", &settings), ("m.yaml", &SERVICE)]);
+    assert!(ran.stderr.starts_with("error: s.yaml:4: check this line's indentation"), "{}", ran.stderr);
+}

@@ -76,8 +76,14 @@ fn every_layout_of_yaml_is_repaired_and_keeps_its_comments() {
             format!("apiVersion: v1\nkind: List\nitems:\n- {}\n", object.trim_end().replace('\n', "\n  "));
         let unended = [HEAD, labels, annotations].concat().trim_end().to_owned();
         for text in [object.replace('\n', "\r\n"), format!("{object}---\n{object}"), list, unended] {
-            assert_repaired(&text, true);
-            assert_repaired(&text, false);
+            // Without any anchor, a block is edited apart from its document.
+            let plain =
+                text.replace("&base ", "").replace("<<: *base\n", "z: b\n").replace("<<: *base\r", "z: b\r");
+            let plain = Some(plain).filter(|_| !annotations.contains('*') && !labels.contains('*'));
+            for text in [text].into_iter().chain(plain) {
+                assert_repaired(&text, true);
+                assert_repaired(&text, false);
+            }
         }
     }
 }
