@@ -56,6 +56,10 @@ impl Budget {
         Self(Cell::new(INSTRUCTIONS / 4))
     }
 
+    pub fn is_spent(&self) -> bool {
+        self.0.get() == 0
+    }
+
     #[inline]
     pub fn pay(&self, work: Work) -> Result<(), TooCostly> {
         let left = self.0.get().checked_sub(work.price());

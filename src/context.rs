@@ -1,20 +1,65 @@
 //! What every step of one judgement shares.
 
-use crate::budget::{Budget, TooCostly};
-use crate::object::Request;
-use crate::settings::{Regexes, Settings, Variables};
+use crate::budget::{Budget, TooCostly, Work};
+use crate::keys::Field;
+use crate::object::{Cluster, Metadata, Request};
+use crate::settings::{NamespaceKey, NamespaceKeys, Read, Regexes, Settings, Variables};
+use crate::text::Text;
 
 #[derive(Clone, Copy)]
 pub struct Context<'c, 'a> {
     pub settings: &'a Settings<'a>,
     pub request: &'a Request<'a>,
+    /// None where nothing is known of it.
+    pub cluster: Option<&'a Cluster<'a>>,
+    pub guess: Guess<'c>,
     pub budget: &'c Budget,
     pub regexes: &'c Regexes,
 }
 
+/// What to suppose of the roles that the request does not settle.
+#[derive(Clone, Copy)]
+pub enum Guess<'c> {
+    /// Whether each of these roles holds. Any other halts the judgement.
+    Roles(&'c [(usize, bool)]),
+    /// Whatever makes fewer rules apply.
+    FewestRules,
+    MostRules,
+}
+
 impl<'a> Context<'_, 'a> {
+    /// The labels and annotations of the object's Namespace; none for an object that is in none.
+    pub fn namespace(&self) -> Result<Option<&'a Metadata<'a>>> {
+        let name = &*self.request.namespace;
+        if name.is_empty() || *self.request.object.kind == *"Namespace" {
+            return Ok(None);
+        }
+        self.cluster
+            .and_then(|cluster| cluster.namespaces.get(name))
+            .map(Some)
+            .ok_or(Halt::Lacks(Need::Namespace))
+    }
+
+    /// As far as they are known.
     pub fn variables(&self) -> Variables<'a> {
-        Variables { namespace: &self.request.namespace }
+        let keys = self.namespace().ok().flatten().map(|keys| keys as &dyn NamespaceKeys);
+        Variables { namespace: &self.request.namespace, keys }
+    }
+
+    /// The text with its variables filled in, or else the one that the Namespace lacks.
+    pub fn expand(&self, text: &'a Text<'a>) -> Result<std::result::Result<Text<'a>, NamespaceKey<'a>>> {
+        let expanded = self.variables().expand(text);
+        match &expanded {
+            Ok(expanded) => self.budget.pay(Work::Scanning(text.len().max(expanded.len())))?,
+            Err(_) => drop(self.namespace()?),
+        }
+        Ok(expanded)
+    }
+}
+
+impl NamespaceKeys for Metadata<'_> {
+    fn get(&self, field: Field, key: &str) -> Option<&str> {
+        self[field].get(key).map(|value| &**value)
     }
 }
 
@@ -22,6 +67,25 @@ impl<'a> Context<'_, 'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Halt {
     TooCostly,
+    Lacks(Need),
+}
+
+/// What only the cluster can tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    /// Whether the Namespace gives the object the role with this index.
+    Role(usize),
+    Namespace,
+    Services,
+}
+
+impl Need {
+    pub fn read(self) -> Read {
+        match self {
+            Self::Role(_) | Self::Namespace => Read::Namespace,
+            Self::Services => Read::Services,
+        }
+    }
 }
 
 impl From<TooCostly> for Halt {
@@ -33,7 +97,7 @@ impl From<TooCostly> for Halt {
 pub type Result<T> = std::result::Result<T, Halt>;
 
 /// The object is judged twice. What could change or deny it comes first, so that nothing which only
-/// warns can use up the budget that it needs.
+/// warns can use up the budget, or cause a read, that it depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pass {
     Enforcing,

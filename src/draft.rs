@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use crate::budget::{Budget, Work};
-use crate::context::Result;
+use crate::context::{Need, Result};
 use crate::finding::{Disposition, Edit, Finding, HeldBack, Ruling};
 use crate::keys::Field;
 use crate::object::Metadata;
@@ -17,11 +17,21 @@ pub struct Draft<'a> {
     pub repairs: BTreeMap<(Field, Text<'a>), Ruling<'a>>,
     /// The findings that the repairs left.
     pub unrepaired: Vec<Ruling<'a>>,
+    /// Those of the rules and checks that only warn.
+    pub warnings: Vec<Ruling<'a>>,
+    /// What the cluster could tell that might change it.
+    pub needs: Vec<Need>,
 }
 
 impl<'a> Draft<'a> {
     pub fn of(submitted: &'a Metadata<'a>) -> Self {
-        Self { metadata: Cow::Borrowed(submitted), repairs: BTreeMap::new(), unrepaired: Vec::new() }
+        Self {
+            metadata: Cow::Borrowed(submitted),
+            repairs: BTreeMap::new(),
+            unrepaired: Vec::new(),
+            warnings: Vec::new(),
+            needs: Vec::new(),
+        }
     }
 
     pub fn is_admitted(&self) -> bool {
@@ -54,24 +64,28 @@ impl<'a> Draft<'a> {
         Ok(changed)
     }
 
-    /// Turns the repairs that pass the test into denials.
+    /// Denies the request for the repairs that pass the test.
     pub fn refuse_repairs(
         &mut self,
         submitted: &Metadata<'a>,
         why: &HeldBack<'a>,
         test: &dyn Fn(Field, &str) -> bool,
     ) {
-        let refused: Vec<_> = self.repairs.extract_if(.., |(field, key), _| test(*field, key)).collect();
-        for ((field, key), repair) in refused {
-            self.deny(
-                Finding { value: submitted[field].get(&key).cloned(), ..repair.finding },
-                Some(why.clone()),
-            );
+        for ((field, key), repair) in self.repairs.iter().filter(|((field, key), _)| test(*field, key)) {
+            let finding = Finding { value: submitted[*field].get(key).cloned(), ..repair.finding.clone() };
+            self.unrepaired.push(Ruling::new(finding, Disposition::Denies, Some(why.clone())));
         }
     }
 
-    /// The repairs of the keys that in the end differ from those submitted.
+    /// The repairs of the keys that in the end differ from those submitted, but for those that were refused.
     pub fn take_repairs(&mut self, submitted: &Metadata<'a>) -> Vec<Ruling<'a>> {
+        for ruling in self
+            .unrepaired
+            .iter()
+            .filter(|it| matches!(it.held_back, Some(HeldBack::Unstorable(_) | HeldBack::ChangesRole(_))))
+        {
+            ruling.finding.key().and_then(|(field, key)| self.repairs.remove(&(field, key.clone())));
+        }
         let lasting =
             std::mem::take(&mut self.repairs).into_iter().filter_map(|((field, key), mut repair)| {
                 repair.finding.value = submitted[field].get(&key).cloned();

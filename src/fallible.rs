@@ -18,10 +18,6 @@ pub trait FallibleSearch: Iterator + Sized {
     fn try_any<E>(self, test: impl FnMut(&Self::Item) -> Result<bool, E>) -> Result<bool, E> {
         Ok(self.try_first(test)?.is_some())
     }
-
-    fn try_all<E>(self, mut test: impl FnMut(&Self::Item) -> Result<bool, E>) -> Result<bool, E> {
-        Ok(!self.try_any(|item| Ok(!test(item)?))?)
-    }
 }
 
 impl<I: Iterator> FallibleSearch for I {}

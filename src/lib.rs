@@ -17,7 +17,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The engine does no I/O. [`validate`] and [`validate_settings`] wrap it in Kubewarden's JSON.
+//! The engine does no I/O: a request is told what is known of its [`Cluster`], and a verdict says what it
+//! [lacked](Verdict::lacks). [`validate`] and [`validate_settings`] wrap it in Kubewarden's JSON.
 
 mod budget;
 mod checks;
@@ -45,8 +46,8 @@ mod verdict;
 pub use exposure::Level;
 pub use judge::judge;
 pub use keys::Field;
-pub use kubewarden::{validate, validate_settings};
-pub use object::{Object, Request, Unreadable};
+pub use kubewarden::{validate, validate_settings, validate_with};
+pub use object::{Cluster, Object, Request, Unreadable, has_placeholder};
 pub use report::{Location, Outcome, Report};
-pub use settings::{Settings, SettingsError, SettingsErrors, Step};
+pub use settings::{Advice, Read, Settings, SettingsError, SettingsErrors, Step};
 pub use verdict::{Change, Exposure, Verdict};

@@ -4,17 +4,21 @@ use std::borrow::Cow;
 
 use service_annotations_catalog::Providers;
 
+use crate::context::Need;
 use crate::exposure::{Level, assess, likely_providers};
 use crate::keys::Field;
+use crate::message::UNSUBSTITUTED;
 use crate::object::{Metadata, Patched, Request};
 use crate::report::{Outcome, Report};
 use crate::rules::View;
+use crate::settings::Read;
 
 /// Whether a request is admitted, with what changes, and why.
 #[derive(Debug)]
 pub struct Verdict<'a> {
     pub(crate) request: &'a Request<'a>,
     pub(crate) providers: Providers,
+    pub(crate) needs: Vec<Need>,
     pub(crate) roles: Vec<&'a str>,
     pub(crate) reports: Vec<Report<'a>>,
     pub(crate) metadata: Cow<'a, Metadata<'a>>,
@@ -81,10 +85,16 @@ impl<'a> Verdict<'a> {
         })
     }
 
+    /// What the request was not told of its cluster, and could change the verdict. The verdict is then
+    /// that of a failed read.
+    pub fn lacks(&self) -> Option<Read> {
+        self.needs.first().map(|need| need.read())
+    }
+
     /// Of a Service as it is admitted, or as it was submitted if it is denied. Where the settings list
     /// no providers, it goes by those that the Service's own keys point to.
     pub fn exposure(&self) -> Option<Exposure> {
-        self.request.role()?;
+        self.request.role().filter(|_| !self.request.is_patch)?;
         let view = View::of_submitted(self.request, &self.metadata);
         let providers = match self.providers {
             Providers::ALL => {
@@ -93,6 +103,9 @@ impl<'a> Verdict<'a> {
             listed => listed,
         };
         let assessment = assess(providers, &view);
+        if assessment.level != Level::Private && self.request.has_unsettled_exposure() {
+            return Some(Exposure { level: Level::Unknown, reason: UNSUBSTITUTED.to_owned() });
+        }
         Some(Exposure { level: assessment.level, reason: assessment.reason().to_string() })
     }
 

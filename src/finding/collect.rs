@@ -1,9 +1,10 @@
 //! Collects findings, within the bounds on work and memory.
 
-use super::located::Finding;
+use super::located::{Finding, Origin};
 use super::problem::Problem;
 use crate::budget::Work;
 use crate::context::{Context, Halt, Result};
+use crate::settings::Check;
 
 /// More than any object that Kubernetes would store could have keys. It bounds memory.
 const MAX_FINDINGS: usize = 65_536;
@@ -23,8 +24,25 @@ impl<'c, 'a> Findings<'c, 'a> {
             return Err(Halt::TooCostly);
         }
         self.cx.budget.pay(Work::Finding(finding.key().map_or(0, |(_, key)| key.len())))?;
-        self.found.push(finding);
+        if !self.rests_on_a_placeholder(&finding) {
+            self.found.push(finding);
+        }
         Ok(())
+    }
+
+    fn rests_on_a_placeholder(&self, finding: &Finding) -> bool {
+        let request = self.cx.request;
+        let is_in_value = || finding.value.as_deref().is_some_and(|value| request.is_placeholder(value));
+        match (&finding.problem, finding.origin) {
+            (Problem::TooExposed(_) | Problem::PrivateOnPaper { .. }, _) => {
+                finding.fix.is_none() && request.has_unsettled_exposure()
+            }
+            (_, Origin::Check(Check::Conflict, _)) => {
+                is_in_value() || request.has_placeholder_in(|key| key.of_load_balancer)
+            }
+            (_, Origin::Check(Check::Invalid | Check::CreateOnly, _)) => is_in_value(),
+            (problem, _) => problem.is_about_the_value() && is_in_value(),
+        }
     }
 
     /// In order, and once each however many patterns reached the key.

@@ -9,7 +9,8 @@ use super::excess::Excess;
 use crate::context::{Halt, Pass};
 use crate::exposure::Kept;
 use crate::keys::EditKind;
-use crate::settings::{Breach, Constraint};
+use crate::object::ReadFailure;
+use crate::settings::{Breach, Constraint, NamespaceKey};
 use crate::text::Text;
 
 #[derive(Clone, Debug)]
@@ -21,7 +22,9 @@ pub enum Problem<'a> {
         wanted: Text<'a>,
     },
     Stripped,
-    Unlisted,
+    Unlisted {
+        nearest: Option<&'a str>,
+    },
     Denied,
     Missing,
     BadValue {
@@ -31,6 +34,26 @@ pub enum Problem<'a> {
     },
     Immutable {
         edit: EditKind,
+    },
+    Renamed {
+        from: Text<'a>,
+        to: Text<'a>,
+    },
+    /// The old key and the new one have different values.
+    RenameClash {
+        to: Text<'a>,
+    },
+    WrongItems,
+    UnreadableItem {
+        item: Text<'a>,
+    },
+    /// The holder is a Service, as `namespace/name`.
+    Taken {
+        item: Text<'a>,
+        holder: Text<'a>,
+    },
+    LacksVariable {
+        variable: NamespaceKey<'a>,
     },
     TooExposed(Rc<Excess<'a>>),
     PrivateOnPaper {
@@ -52,6 +75,7 @@ pub enum Problem<'a> {
     Unjudged {
         halt: Halt,
         pass: Pass,
+        failure: Option<&'a ReadFailure>,
     },
 }
 
@@ -60,7 +84,10 @@ impl Problem<'_> {
     pub fn wants_removal(&self) -> bool {
         matches!(
             self,
-            Self::Stripped | Self::Unlisted | Self::Denied | Self::Check(CheckProblem::Misplaced { .. })
+            Self::Stripped
+                | Self::Unlisted { .. }
+                | Self::Denied
+                | Self::Check(CheckProblem::Misplaced { .. })
         )
     }
 
@@ -68,7 +95,25 @@ impl Problem<'_> {
     pub fn is_about_spelling(&self) -> bool {
         matches!(
             self,
-            Self::Stripped | Self::Unlisted | Self::Denied | Self::Check(CheckProblem::Deprecated { .. })
+            Self::Stripped
+                | Self::Unlisted { .. }
+                | Self::Denied
+                | Self::Renamed { .. }
+                | Self::Check(CheckProblem::Deprecated { .. })
+        )
+    }
+
+    /// Whether another value of the key might not have it.
+    pub fn is_about_the_value(&self) -> bool {
+        matches!(
+            self,
+            Self::NotAsSet { .. }
+                | Self::BadValue { .. }
+                | Self::Immutable { edit: EditKind::Change }
+                | Self::RenameClash { .. }
+                | Self::WrongItems
+                | Self::UnreadableItem { .. }
+                | Self::Taken { .. }
         )
     }
 
@@ -77,6 +122,7 @@ impl Problem<'_> {
         matches!(
             self,
             Self::Immutable { .. }
+                | Self::Taken { .. }
                 | Self::PrivateOnPaper { .. }
                 | Self::Check(CheckProblem::CreateOnly { .. })
         )
@@ -88,11 +134,17 @@ impl Problem<'_> {
             Self::NotAsSet { .. } => (0, ""),
             Self::LacksDefault { .. } => (1, ""),
             Self::Stripped => (2, ""),
-            Self::Unlisted => (3, ""),
+            Self::Unlisted { .. } => (3, ""),
             Self::Denied => (4, ""),
             Self::Missing => (5, ""),
             Self::BadValue { .. } => (6, ""),
             Self::Check(problem) => (7, problem.detail()),
+            Self::Renamed { .. } => (8, ""),
+            Self::RenameClash { .. } => (9, ""),
+            Self::WrongItems => (10, ""),
+            Self::UnreadableItem { .. } => (11, ""),
+            Self::LacksVariable { .. } => (12, ""),
+            Self::Taken { .. } => (13, ""),
             _ => (u8::MAX, ""),
         }
     }

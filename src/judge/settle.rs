@@ -118,13 +118,17 @@ fn repair<'a>(
 /// A later stage sees what the earlier ones made of the object.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Stage {
+    Renames,
     Keys,
+    Items,
     Exposure,
 }
 
 /// Within their stage defaults go last, and the last rule's first, since either spelling of a key meets one.
 fn turn(finding: &Finding) -> (Stage, Option<Reverse<usize>>) {
     match finding.problem {
+        Problem::Renamed { .. } => (Stage::Renames, None),
+        Problem::WrongItems => (Stage::Items, None),
         Problem::TooExposed(_) => (Stage::Exposure, None),
         Problem::LacksDefault { .. } => (Stage::Keys, Some(Reverse(finding.origin.rank()))),
         _ => (Stage::Keys, None),

@@ -1,7 +1,8 @@
 //! Requests that pass without being judged, and those that cannot be.
 
 use crate::budget::Budget;
-use crate::context::{Context, Halt, Pass, Result};
+use crate::context::{Context, Halt, Need, Pass, Result};
+use crate::draft::Draft;
 use crate::fallible::FallibleSearch;
 use crate::finding::{Disposition, Finding, Origin, Problem, Ruling};
 use crate::json::items;
@@ -30,15 +31,26 @@ pub fn ends_a_deletion(request: &Request) -> bool {
 }
 
 /// An object that cannot be judged is denied, but one that is stored already must not get stuck.
-pub fn ruling<'a>(cx: Context<'_, 'a>, halt: Halt, pass: Pass) -> Ruling<'a> {
-    let passes =
-        pass == Pass::Warning || changes_nothing(Context { budget: &Budget::reserve(), ..cx }) == Ok(true);
-    let finding = Finding::of_object(Origin::Policy, Problem::Unjudged { halt, pass });
-    Ruling::new(finding, if passes { Disposition::Warns } else { Disposition::Denies }, None)
+pub fn note<'a>(cx: Context<'_, 'a>, halt: Halt, pass: Pass, draft: &mut Draft<'a>) {
+    let mut failure = None;
+    if let Halt::Lacks(need) = halt {
+        draft.needs.push(need);
+        failure = cx.cluster.and_then(|it| {
+            if need == Need::Services { &it.services_failure } else { &it.namespace_failure }.as_ref()
+        });
+    }
+    let finding = Finding::of_object(Origin::Policy, Problem::Unjudged { halt, pass, failure });
+    if pass == Pass::Warning {
+        draft.warnings = vec![Ruling::new(finding, Disposition::Warns, None)];
+    } else if changes_nothing(Context { budget: &Budget::reserve(), ..cx }) == Ok(true) {
+        draft.unrepaired.push(Ruling::new(finding, Disposition::Warns, None));
+    } else {
+        draft.deny(finding, None);
+    }
 }
 
 /// Whether an update leaves every annotation, label and role as stored, and the fields that a rule reads.
-fn changes_nothing(cx: Context) -> Result<bool> {
+fn changes_nothing<'a>(cx: Context<'_, 'a>) -> Result<bool> {
     let (request, submitted) = (cx.request, &cx.request.object);
     let Some(stored) = request.stored.as_ref().filter(|it| !it.metadata().differs_from(submitted.metadata()))
     else {
@@ -47,7 +59,8 @@ fn changes_nothing(cx: Context) -> Result<bool> {
     let specs = stored.spec.as_ref().zip(submitted.spec.as_ref());
     let has_same_fields =
         || !cx.settings.rules.iter().any(Rule::reads_the_spec) || specs.is_none_or(|(a, b)| a.reads_like(b));
-    let roles = |object, built_in| Roles::new(cx, object, built_in).names(cx);
+    let roles = |object, built_in| Roles::new(cx, object, built_in);
     Ok(stored.has_details_of(submitted)
-        || (has_same_fields() && roles(stored, request.stored_role())? == roles(submitted, request.role())?))
+        || (has_same_fields()
+            && roles(stored, request.stored_role()).are_those_of(cx, &roles(submitted, request.role()))?))
 }

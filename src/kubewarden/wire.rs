@@ -3,12 +3,15 @@
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use super::reads::{HostCall, Reader};
+use crate::budget::Budget;
 use crate::json::{Members, parse};
-use crate::judge::judge;
+use crate::judge::judge_in;
 use crate::message::{self, Digest};
-use crate::object::{Document, Object, Patched, Request, Unreadable, User};
-use crate::settings::{MAX_SETTINGS_BYTES, Settings, Unchecked};
+use crate::object::{Cluster, Document, Object, Patched, Request, Unreadable, User};
+use crate::settings::{MAX_SETTINGS_BYTES, Read, Regexes, Settings, Unchecked};
 use crate::text::Text;
+use crate::verdict::Verdict;
 
 const MAX_REQUEST_BYTES: usize = 4 << 20;
 const TOO_LARGE: &str = "the request is larger than 4 MiB";
@@ -52,9 +55,14 @@ struct Audit {
     repairs: String,
 }
 
-/// Answers Kubewarden's `validate` call. Whatever the payload, the result is a reply.
+/// Answers Kubewarden's `validate` call. Whatever the payload, the result is a reply. Reads of the cluster fail.
 pub fn validate(payload: &[u8]) -> Vec<u8> {
-    answer(payload).unwrap_or_else(|message| {
+    validate_with(payload, &|_, _| Err("a cluster is not initialized".to_owned()))
+}
+
+/// Likewise, with the host's `kubernetes` calls: from an operation and its JSON to the answer or an error's text.
+pub fn validate_with(payload: &[u8], host_call: HostCall) -> Vec<u8> {
+    answer(payload, host_call).unwrap_or_else(|message| {
         encode(&Reply { message: Some(message), code: Some(400), ..Reply::default() }, 0)
     })
 }
@@ -75,7 +83,7 @@ pub fn validate_settings(payload: &[u8]) -> Vec<u8> {
     encode(&SettingsReply { valid: message.is_none(), message }, 0)
 }
 
-fn answer(payload: &[u8]) -> Result<Vec<u8>, String> {
+fn answer(payload: &[u8], host_call: HostCall) -> Result<Vec<u8>, String> {
     let pass = || Ok(encode(&Reply { accepted: true, ..Reply::default() }, 0));
     let json = within_limits(payload)?;
     let Ok(Payload { request, settings }) = serde_json::from_str(json) else {
@@ -89,19 +97,30 @@ fn answer(payload: &[u8]) -> Result<Vec<u8>, String> {
     // The host has had them validated, so only what is needed to apply them is checked again.
     let settings = settings.unwrap_or_default().resolve().or(Err(BAD_SETTINGS))?;
     let user = request.user_info.unwrap_or_default();
-    let namespace = request.namespace.filter(|namespace| !namespace.is_empty());
+
     let object = |document: Option<_>, part, like| {
         document.ok_or(Unreadable(part)).and_then(|document| Object::read(document, like)).map_err(unreadable)
     };
     let submitted = object(request.object, "object", None)?;
     let stored = is_update.then(|| object(request.old_object, "oldObject", Some(&submitted))).transpose()?;
-    let namespace = namespace.unwrap_or_else(|| submitted.namespace.clone());
-    let request = Request { object: submitted, stored, namespace, user };
+    let request = Request::of_admission(submitted, stored, request.namespace, user);
 
-    let verdict = judge(&settings, &request);
+    let (reader, budget, regexes) = (Reader::new(host_call), Budget::full(), Regexes::default());
+    let mut cluster = Cluster::unread();
+    loop {
+        let verdict = judge_in(Some(&cluster), &settings, &request, &budget, &regexes);
+        match verdict.needs.iter().map(|need| need.read()).find(|read| !reader.has_tried(*read)) {
+            None => return Ok(reply(&verdict, payload.len())),
+            Some(Read::Namespace) => reader.read_namespace(&request.namespace, &mut cluster),
+            Some(Read::Services) => reader.read_services(&settings, &mut cluster),
+        }
+    }
+}
+
+fn reply(verdict: &Verdict, payload_bytes: usize) -> Vec<u8> {
     let Digest { denial, warnings, repairs } = message::digest(verdict.reports());
     let mutated_object = verdict.patched();
-    let room = if mutated_object.is_some() { payload.len() + 1024 } else { 0 };
+    let room = if mutated_object.is_some() { payload_bytes + 1024 } else { 0 };
     let reply = Reply {
         accepted: verdict.admitted(),
         message: denial,
@@ -110,7 +129,7 @@ fn answer(payload: &[u8]) -> Result<Vec<u8>, String> {
         warnings,
         audit_annotations: repairs.map(|repairs| Audit { repairs }),
     };
-    Ok(encode(&reply, room))
+    encode(&reply, room)
 }
 
 /// Whether the operation is one to pass, whatever its objects are.

@@ -7,6 +7,8 @@ use service_annotations_catalog::Provider;
 use crate::exposure::{Cause, Cure, Exposed, Finding, Kept, Level, Reason, Worsening};
 use crate::shown::Shown;
 
+pub const UNSUBSTITUTED: &str = "it rests on a value that is still to be substituted";
+
 impl Display for Level {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         out.write_str(self.name())

@@ -5,6 +5,8 @@ mod checks;
 mod digest;
 mod exposure;
 mod sentence;
+mod unjudged;
 mod words;
 
 pub use digest::{Digest, digest};
+pub use exposure::UNSUBSTITUTED;

@@ -3,15 +3,15 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::exposure::OnPaper;
-use super::words::{past, write_choices};
-use super::{ceiling, checks};
-use crate::context::{Halt, Pass};
+use super::words::{noun, past, write_choices};
+use super::{ceiling, checks, unjudged};
+
 use crate::finding::{CheckProblem, Disposition, Finding, HeldBack, Lock, Origin, Problem, Unstorable};
 
 use crate::keys::own::MARKER;
 use crate::keys::syntax::SOURCE_RANGES;
 use crate::report::{Location, Report};
-use crate::settings::{Breach, Constraint};
+use crate::settings::{Breach, Constraint, Range};
 use crate::shown::Shown;
 
 impl Display for Report<'_> {
@@ -51,11 +51,15 @@ impl Display for Report<'_> {
 impl Report<'_> {
     fn named_key(&self) -> impl Display {
         fmt::from_fn(|out| match self.location() {
-            Location::Annotation(key) => write!(out, "annotation {}", Shown::bare(key)),
-            Location::Label(key) => write!(out, "label {}", Shown::bare(key)),
+            Location::Annotation(key) | Location::Label(key) => self.named(key).fmt(out),
             Location::Spec(field) => write!(out, "spec.{field}"),
             Location::Object => out.write_str("this object"),
         })
+    }
+
+    /// Another key of the same map.
+    fn named(&self, key: &str) -> impl Display {
+        fmt::from_fn(move |out| write!(out, "{} {}", noun(self.field()), Shown::bare(key)))
     }
 
     /// The value that the fix gives the key.
@@ -88,7 +92,20 @@ impl Report<'_> {
             (Problem::TooExposed(_), _, Some(to)) => {
                 write!(out, "{} {key}: {to}, which keeps it private", verb("added", "would add"))
             }
-            (Problem::Unlisted, ..) => write!(out, "{strip} {key}, which no allow-list has"),
+            (Problem::Renamed { to, .. }, _, None) => {
+                write!(out, "{} {key} to {}", verb("renamed", "would rename"), Shown::bare(to))
+            }
+            (Problem::Renamed { from, .. }, _, Some(to)) => {
+                write!(out, "{set} {key} to {to}, the value of {}", Shown::bare(from))
+            }
+            (Problem::Unlisted { nearest: Some(nearest) }, ..) => write!(
+                out,
+                "{strip} {key}, which no allow-list has; the nearest listed key is {}",
+                Shown::bare(nearest)
+            ),
+            (Problem::Unlisted { nearest: None }, ..) => {
+                write!(out, "{strip} {key}, which no allow-list has")
+            }
             (Problem::Check(CheckProblem::Misplaced { entry }), ..) => {
                 write!(out, "{strip} {key}, which is meant for {}", checks::home(entry))
             }
@@ -114,7 +131,40 @@ impl Report<'_> {
             }
             Problem::Missing => write!(out, "{key} is required; add it"),
             Problem::Stripped | Problem::Denied => write!(out, "{key} is not allowed; remove it"),
-            Problem::Unlisted => write!(out, "{key} is on no allow-list; remove it"),
+            Problem::Unlisted { nearest: None } => write!(out, "{key} is on no allow-list; remove it"),
+            Problem::Unlisted { nearest: Some(nearest) } => {
+                write!(out, "{key} is on no allow-list; remove it, or did you mean {}?", Shown::bare(nearest))
+            }
+            Problem::Renamed { from, to } => {
+                write!(out, "{} is now called {}; rename it", self.named(from), Shown::bare(to))
+            }
+            Problem::RenameClash { to } => write!(
+                out,
+                "{key} is now called {}, which has another value; remove the old key",
+                Shown::bare(to)
+            ),
+            Problem::WrongItems => match self.fixed_value() {
+                Some(wanted) => {
+                    write!(out, "{key} does not have the items that the rule gives it; set it to {wanted}")
+                }
+                None => write!(out, "{key} has only items that are not allowed; remove it"),
+            },
+            Problem::UnreadableItem { item } => {
+                write!(out, "{key} has the item {}; use name=value, joined by commas", Shown::quoted(item))
+            }
+            Problem::Taken { item, holder } => write!(
+                out,
+                "{key} has {}, which the Service {} holds; use another",
+                Shown::quoted(item),
+                Shown::bare(holder)
+            ),
+            Problem::LacksVariable { variable } => write!(
+                out,
+                "{key} needs the {} {} of the Namespace {}, which has none; have that added",
+                noun(variable.field),
+                Shown::bare(variable.key),
+                Shown::bare(self.variables.namespace)
+            ),
             Problem::BadValue { constraint, breach, item } => {
                 write!(
                     out,
@@ -148,12 +198,9 @@ impl Report<'_> {
                 "{key} was stripped while this was not a LoadBalancer, which could now come up public; \
                  add it again, or remove the annotation {MARKER}"
             ),
-            Problem::Unjudged { halt: Halt::TooCostly, pass } => write!(
-                out,
-                "this object is too costly to judge in time{}; it needs to be smaller, or the policy to have \
-                 fewer patterns and regexes",
-                if *pass == Pass::Warning { " by the rules and checks that only warn" } else { "" }
-            ),
+            Problem::Unjudged { halt, pass, failure } => {
+                unjudged::write(out, *halt, *pass, *failure, self.variables.namespace)
+            }
         }
     }
 
@@ -165,17 +212,31 @@ impl Report<'_> {
                     .one_of
                     .iter()
                     .flatten()
-                    .map(|it| Shown::quoted(&self.variables.expand(it)).to_string()),
+                    .map(|it| Shown::quoted(&self.variables.expand(it).unwrap_or_default()).to_string()),
             ),
             (Breach::Regex, ..) => constraint.regex.iter().try_for_each(|it| {
-                write!(out, "a value that matches {}", Shown::prose(&self.variables.expand(it)))
+                write!(
+                    out,
+                    "a value that matches {}",
+                    Shown::prose(&self.variables.expand(it).unwrap_or_default())
+                )
             }),
             (Breach::Range, Some(min), Some(max)) => write!(out, "a number from {min} to {max}"),
             (Breach::Range, Some(min), None) => write!(out, "a number of at least {min}"),
             (Breach::Range, None, max) => write!(out, "a number of at most {}", max.unwrap_or_default()),
+            (Breach::Integer, ..) => out.write_str("a whole number"),
+            (Breach::Json, ..) => out.write_str("JSON"),
             (Breach::Within, ..) => {
                 out.write_str("an address or range within ")?;
-                write_choices(out, constraint.within.iter().flatten().map(|range| range.0))
+                write_choices(
+                    out,
+                    constraint.within.iter().flatten().map(|range| match range {
+                        Range::Cidr(range) => range.to_string(),
+                        Range::FromNamespace(text) => {
+                            Shown::bare(&self.variables.expand(text).unwrap_or_default()).to_string()
+                        }
+                    }),
+                )
             }
         })
     }

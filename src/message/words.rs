@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::keys::EditKind;
+use crate::keys::{EditKind, Field};
 
 const MAX_CHOICES: usize = 8;
 
@@ -24,5 +24,12 @@ pub fn past(edit: EditKind) -> &'static str {
         EditKind::Add => "added",
         EditKind::Change => "changed",
         EditKind::Remove => "removed",
+    }
+}
+
+pub fn noun(field: Field) -> &'static str {
+    match field {
+        Field::Annotations => "annotation",
+        Field::Labels => "label",
     }
 }

@@ -19,6 +19,8 @@ pub struct Document<'a> {
     /// All of `metadata` but the annotations and labels.
     pub in_metadata: Members<'a, &'a RawValue>,
     pub metadata: Metadata<'a>,
+    /// The keys whose value is null. Kubernetes reads it as empty, and in a patch as a removal.
+    pub nulls: Vec<(Field, Text<'a>)>,
     /// How `annotations` and `labels` were written, if they had no entries.
     blanks: Vec<(Field, Option<Entries<'a>>)>,
 }
@@ -69,13 +71,17 @@ impl<'de> Visitor<'de> for InMetadata<'de> {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        let Document { in_metadata, metadata, blanks, .. } = &mut self.0;
+        let Document { in_metadata, metadata, blanks, nulls, .. } = &mut self.0;
         while let Some(key) = map.next_key::<Text>()? {
             let Some(field) = Field::ALL.into_iter().find(|field| *key == *field.name()) else {
                 push_member::<_, A::Error>(&mut in_metadata.0, (key, map.next_value()?))?;
                 continue;
             };
-            let entries = map.next_value::<Option<_>>()?.map(Entries::new);
+            let members = map.next_value::<Option<Members<Option<Text>>>>()?;
+            let null_keys =
+                members.iter().flat_map(|members| &members.0).filter(|(_, value)| value.is_none());
+            nulls.extend(null_keys.map(|(key, _)| (field, key.clone())));
+            let entries = members.map(Entries::new);
             blanks.retain(|(earlier, _)| *earlier != field);
             if entries.as_ref().is_none_or(Entries::is_empty) {
                 blanks.push((field, entries.clone()));

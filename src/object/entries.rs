@@ -127,6 +127,11 @@ impl<'a> Entries<'a> {
         Some(Entry { position, key: &slot.key, value: slot.value.as_ref()?, known: slot.known() })
     }
 
+    /// Whether it has the key, or has had it.
+    pub fn has_slot(&self, key: &str) -> bool {
+        self.search(key).is_ok()
+    }
+
     pub fn entry(&self, key: &str) -> Option<Entry<'_, 'a>> {
         self.at(self.search(key).ok()?)
     }
@@ -169,22 +174,40 @@ impl<'a> Entries<'a> {
         Ok(reached)
     }
 
-    /// Sets or removes a key.
+    /// Sets or removes a key, paying for the keys that a new one moves.
     pub fn write(
         &mut self,
         key: &Text<'a>,
         value: Option<Text<'a>>,
         budget: &Budget,
     ) -> Result<(), TooCostly> {
-        match self.search(key) {
-            Ok(position) => self.0.get_mut(position).into_iter().for_each(|slot| slot.value = value.clone()),
-            Err(position) if value.is_some() => {
-                budget.pay(Work::Scanning((self.slots() - position) / 3))?;
-                self.0.insert(position, Slot::new(key.clone(), value));
-            }
-            Err(_) => {}
+        match value {
+            Some(value) => budget.pay(Work::Scanning(self.insert(key.clone(), value) / 3))?,
+            None => self.remove(key),
         }
         Ok(())
+    }
+
+    /// Returns how many keys it moved.
+    pub fn insert(&mut self, key: Text<'a>, value: Text<'a>) -> usize {
+        match self.search(&key) {
+            Ok(position) => self.fill(position, Some(value)),
+            Err(position) => {
+                self.0.insert(position, Slot::new(key, Some(value)));
+                return self.slots() - position;
+            }
+        }
+        0
+    }
+
+    pub fn remove(&mut self, key: &str) {
+        self.search(key).into_iter().for_each(|position| self.fill(position, None));
+    }
+
+    fn fill(&mut self, position: usize, value: Option<Text<'a>>) {
+        if let Some(slot) = self.0.get_mut(position) {
+            slot.value = value;
+        }
     }
 
     /// The keys whose values differ in `later`, in order.

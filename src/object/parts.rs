@@ -10,6 +10,7 @@ use super::document::Document;
 use super::entries::Metadata;
 use super::spec::Spec;
 use crate::json::{any_item, items, parse, parse_text};
+use crate::keys::Field;
 use crate::text::Text;
 
 /// A Kubernetes object of any kind, borrowed from its JSON.
@@ -98,6 +99,11 @@ impl<'a> Object<'a> {
 
     pub(crate) fn metadata(&self) -> &Metadata<'a> {
         &self.document.metadata
+    }
+
+    /// Whether a patch gives the key a value, or removes it.
+    pub(crate) fn states(&self, field: Field, key: &str) -> bool {
+        self.metadata()[field].has_slot(key)
     }
 
     pub(crate) fn owner_kinds(&self) -> Vec<Text<'a>> {

@@ -2,9 +2,11 @@
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use service_annotations_catalog::ServiceRole;
+use service_annotations_catalog::{Key, ServiceRole};
 
+use super::cluster::Cluster;
 use super::parts::{Finalizers, Object};
+use super::placeholders::has_placeholder;
 use crate::text::Text;
 
 /// The creation or update of one object.
@@ -14,6 +16,9 @@ pub struct Request<'a> {
     pub(crate) stored: Option<Object<'a>>,
     pub(crate) namespace: Text<'a>,
     pub(crate) user: User<'a>,
+    pub(crate) cluster: Option<&'a Cluster<'a>>,
+    pub(crate) is_patch: bool,
+    has_placeholders: bool,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -24,9 +29,27 @@ pub struct User<'a> {
 }
 
 impl<'a> Request<'a> {
+    pub(crate) fn of_admission(
+        object: Object<'a>,
+        stored: Option<Object<'a>>,
+        namespace: Option<Text<'a>>,
+        user: User<'a>,
+    ) -> Self {
+        let namespace = namespace.filter(|name| !name.is_empty()).unwrap_or_else(|| object.namespace.clone());
+        Self { stored, namespace, user, ..Self::create(object) }
+    }
+
     /// The creation of an object, by nobody in particular.
     pub fn create(object: Object<'a>) -> Self {
-        Self { namespace: object.namespace.clone(), object, stored: None, user: User::default() }
+        Self {
+            namespace: object.namespace.clone(),
+            object,
+            stored: None,
+            user: User::default(),
+            cluster: None,
+            is_patch: false,
+            has_placeholders: false,
+        }
     }
 
     /// The update of a stored object, by nobody in particular.
@@ -40,6 +63,54 @@ impl<'a> Request<'a> {
             self.namespace = namespace.into();
         }
         self
+    }
+
+    /// Supplies the Namespaces, and the Services among which items must be unique.
+    pub fn in_cluster(self, cluster: &'a Cluster<'a>) -> Self {
+        Self { cluster: Some(cluster), ..self }
+    }
+
+    /// Takes the object for part of one. Only the keys that it states are judged, a null one as a
+    /// removal. Nothing is changed, and no finding rests on what it does not state.
+    pub fn as_patch(mut self) -> Self {
+        let document = &mut self.object.document;
+        document.nulls.iter().for_each(|(field, key)| document.metadata[*field].remove(key));
+        Self { is_patch: true, stored: None, ..self }
+    }
+
+    /// Gives no verdict on a submitted value that [has a placeholder](crate::has_placeholder). Verbs about
+    /// its key still apply. A Service whose very type is one is judged as a patch.
+    pub fn with_placeholders(self) -> Self {
+        let has_no_type =
+            self.object.spec.iter().any(|spec| spec.r#type.as_deref().is_some_and(has_placeholder));
+        let request = Self { has_placeholders: true, ..self };
+        if has_no_type { request.as_patch() } else { request }
+    }
+
+    pub(crate) fn is_placeholder(&self, value: &str) -> bool {
+        self.has_placeholders && has_placeholder(value)
+    }
+
+    /// Whether the spec's addresses and class, or an annotation that passes the test, hold a placeholder.
+    pub(crate) fn has_placeholder_in(&self, test: fn(&Key) -> bool) -> bool {
+        let annotations = self.object.metadata().annotations.iter().filter(|it| it.known.is_some_and(test));
+        let in_spec = self.object.spec.iter().flat_map(|spec| spec.exposure_texts());
+        self.has_placeholders && annotations.map(|it| &**it.value).chain(in_spec).any(has_placeholder)
+    }
+
+    pub(crate) fn has_unsettled_exposure(&self) -> bool {
+        self.has_placeholder_in(|key| key.private || key.bears_on_exposure())
+    }
+
+    /// The built-in roles that the object may have: several for a patch that does not state its type.
+    pub(crate) fn possible_roles(&self) -> Vec<Option<ServiceRole>> {
+        let of_patch = self.object.spec.as_ref().filter(|_| self.is_patch);
+        of_patch
+            .map_or_else(|| vec![self.role()], |spec| spec.possible_roles().into_iter().map(Some).collect())
+    }
+
+    pub(crate) fn settled_role(&self) -> Option<ServiceRole> {
+        self.role().filter(|_| !self.is_patch || self.possible_roles().len() == 1)
     }
 
     pub(crate) fn role(&self) -> Option<ServiceRole> {

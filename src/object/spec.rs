@@ -64,6 +64,28 @@ impl<'a> Spec<'a> {
         })
     }
 
+    /// The roles that the Service can have, if this is only a part of its spec.
+    pub fn possible_roles(&self) -> Vec<ServiceRole> {
+        match (self.r#type.as_deref().and_then(ServiceRole::named), self.address()) {
+            (None | Some(ServiceRole::ClusterIP), Some(address)) if *address == *"None" => {
+                vec![ServiceRole::Headless]
+            }
+            (Some(ServiceRole::ClusterIP), None) => vec![ServiceRole::ClusterIP, ServiceRole::Headless],
+            (Some(role), _) => vec![role],
+            (None, _) => ServiceRole::ALL.to_vec(),
+        }
+    }
+
+    /// The texts that may bear on the Service's exposure.
+    pub fn exposure_texts(&self) -> impl Iterator<Item = &str> {
+        let lists =
+            [self.external_ips, self.load_balancer_source_ranges].into_iter().flatten().map(RawValue::get);
+        [&self.load_balancer_class, &self.load_balancer_ip]
+            .into_iter()
+            .filter_map(Option::as_deref)
+            .chain(lists)
+    }
+
     pub fn class(&self) -> &str {
         self.load_balancer_class.as_deref().unwrap_or_default()
     }

@@ -11,7 +11,7 @@ use crate::text::Text;
 type PodSelector<'a> = BTreeMap<Text<'a>, Option<Text<'a>>>;
 
 pub struct Details<'a> {
-    object: &'a Object<'a>,
+    pub object: &'a Object<'a>,
     owner_kinds: OnceCell<Vec<Text<'a>>>,
     ports: OnceCell<(BTreeSet<Text<'a>>, BTreeSet<i64>)>,
     pod_selector: OnceCell<PodSelector<'a>>,

@@ -1,5 +1,6 @@
 //! Which roles an object holds, and so which rules apply to it.
 
+mod conditions;
 mod details;
 
 use std::cell::Cell;
@@ -7,11 +8,12 @@ use std::cell::Cell;
 use service_annotations_catalog::ServiceRole;
 
 use crate::budget::Work;
-use crate::context::{Context, Pass, Result};
+use crate::context::{Context, Guess, Halt, Need, Pass, Result};
 use crate::fallible::FallibleSearch;
 use crate::keys::{Field, any_matches};
 use crate::object::{Metadata, Object};
 use crate::settings::{Condition, Role, RoleRef, Rule, Selected};
+use conditions::{Truth, all_hold, selects};
 use details::Details;
 
 /// A rule that applies.
@@ -26,7 +28,7 @@ pub struct Applied<'a> {
 pub struct Roles<'a> {
     pub object: &'a Object<'a>,
     pub built_in: Option<ServiceRole>,
-    held: Vec<Cell<Option<bool>>>,
+    tested: Vec<Cell<Option<Truth>>>,
     details: Details<'a>,
 }
 
@@ -35,20 +37,25 @@ impl<'a> Roles<'a> {
         Self {
             object,
             built_in,
-            held: vec![Cell::new(None); cx.settings.roles.len()],
+            tested: vec![Cell::new(None); cx.settings.roles.len()],
             details: Details::new(object),
         }
     }
 
-    /// The built-in role, and then the named ones.
+    /// The built-in role, and then the named ones that surely hold.
     pub fn names(&self, cx: Context<'_, 'a>) -> Result<Vec<&'a str>> {
-        let mut names: Vec<_> = self.built_in.map(ServiceRole::name).into_iter().collect();
-        for (index, role) in cx.settings.roles.iter().enumerate() {
-            if self.holds(cx, RoleRef::Named(index))? {
-                names.push(&role.name);
-            }
-        }
-        Ok(names)
+        let named = cx.settings.roles.iter().zip(self.truths(cx)?).filter(|(_, truth)| *truth == Truth::Yes);
+        Ok(self
+            .built_in
+            .map(|role| role.name())
+            .into_iter()
+            .chain(named.map(|(role, _)| &*role.name))
+            .collect())
+    }
+
+    /// Whether another object in the same Namespace has the same roles.
+    pub fn are_those_of(&self, cx: Context<'_, 'a>, other: &Self) -> Result<bool> {
+        Ok(self.built_in == other.built_in && self.truths(cx)? == other.truths(cx)?)
     }
 
     /// The rules of one pass that apply, in order.
@@ -58,48 +65,66 @@ impl<'a> Roles<'a> {
     }
 
     pub fn apply(&self, cx: Context<'_, 'a>, rule: &'a Rule<'a>) -> Result<Option<Applied<'a>>> {
+        // An exception that surely holds settles it, whatever else is not known.
+        if rule.except_roles.iter().try_any(|role| Result::Ok(self.truth(cx, **role)? == Truth::Yes))? {
+            return Ok(None);
+        }
         let roles = rule.roles.as_deref().unwrap_or_default();
-        let named = roles.iter().filter_map(|role| match role {
-            RoleRef::Named(index) => Some(*index),
-            RoleRef::BuiltIn(_) => None,
-        });
-        let via = named.try_first(|index| self.holds(cx, RoleRef::Named(*index)))?;
+        let via = roles
+            .iter()
+            .filter(|role| role.index().is_some())
+            .try_first(|role| self.holds(cx, **role, true))?;
         let by_type =
             self.built_in.is_some_and(|it| rule.roles.is_none() || roles.contains(&RoleRef::BuiltIn(it)));
-        let applies =
-            (via.is_some() || by_type) && !rule.except_roles.iter().try_any(|role| self.holds(cx, **role))?;
-        Ok(applies.then(|| Applied { rule, via: via.and_then(|index| cx.settings.roles.get(index)) }))
+        let applies = (via.is_some() || by_type)
+            && !rule.except_roles.iter().try_any(|role| self.holds(cx, **role, false))?;
+        Ok(applies.then(|| Applied { rule, via: cx.settings.named(via.into_iter()).next() }))
     }
 
-    fn holds(&self, cx: Context<'_, 'a>, role: RoleRef) -> Result<bool> {
-        let index = match role {
-            RoleRef::BuiltIn(role) => return Ok(self.built_in == Some(role)),
-            RoleRef::Named(index) => index,
-        };
-        let Some((role, held)) = cx.settings.roles.get(index).zip(self.held.get(index)) else {
-            return Ok(false);
-        };
-        if held.get().is_none() {
-            held.set(Some(
-                self.is_for(cx, role)? && role.conditions.iter().try_all(|it| self.meets(cx, it))?,
-            ));
+    /// `adds_rule` says whether holding the role makes the rule in question apply.
+    fn holds(&self, cx: Context<'_, 'a>, role: RoleRef, adds_rule: bool) -> Result<bool> {
+        match (self.truth(cx, role)?, role.index(), cx.guess) {
+            (Truth::Unsettled, Some(index), Guess::Roles(guesses)) => {
+                let guess = guesses.iter().find(|(guessed, _)| *guessed == index);
+                guess.map(|(_, holds)| *holds).ok_or(Halt::Lacks(Need::Role(index)))
+            }
+            (Truth::Unsettled, _, Guess::FewestRules) => Ok(!adds_rule),
+            (Truth::Unsettled, _, Guess::MostRules) => Ok(adds_rule),
+            (truth, ..) => Ok(truth == Truth::Yes),
         }
-        Ok(held.get() == Some(true))
     }
 
-    /// A role that the object would gain or lose with these annotations and labels.
+    fn truths(&self, cx: Context<'_, 'a>) -> Result<Vec<Truth>> {
+        (0..self.tested.len()).map(|index| self.truth(cx, RoleRef::Named(index))).collect()
+    }
+
+    fn truth(&self, cx: Context<'_, 'a>, role: RoleRef) -> Result<Truth> {
+        let named = role.index().and_then(|index| cx.settings.roles.get(index).zip(self.tested.get(index)));
+        let Some((role, tested)) = named else {
+            return Ok(Truth::from(self.built_in.map(RoleRef::BuiltIn) == Some(role)));
+        };
+        let truth = match tested.get() {
+            Some(truth) => truth,
+            None if self.is_for(cx, role)? => all_hold(cx, &self.details, role.conditions.iter())?,
+            None => Truth::No,
+        };
+        tested.set(Some(truth));
+        Ok(truth)
+    }
+
+    /// A role that the object could gain or lose with these annotations and labels.
     pub fn changed_by(&self, cx: Context<'_, 'a>, other: &Metadata<'a>) -> Result<Option<&'a Role<'a>>> {
         cx.settings.roles.iter().try_first(|role| {
-            let is_selected = |metadata: &Metadata| {
-                role.own_selectors()
-                    .all(|(field, it)| it.selects(&|key| metadata[field].get(key).map(|value| &**value)))
-            };
+            let is_selected =
+                |metadata: &Metadata| role.own_selectors().all(|(field, it)| selects(it, &metadata[field]));
             cx.budget.pay(Work::Visits(role.selected_keys().count()))?;
-            let others =
-                role.conditions.iter().filter(|it| !matches!(it, Condition::Selects(Selected::Own(_), _)));
+            let others = role
+                .conditions
+                .iter()
+                .filter(|it| !matches!(it, Condition::Selects(Selected::Own(_) | Selected::Namespace, _)));
             Ok(is_selected(self.object.metadata()) != is_selected(other)
                 && self.is_for(cx, role)?
-                && others.try_all(|it| self.meets(cx, it))?)
+                && all_hold(cx, &self.details, others)? != Truth::No)
         })
     }
 
@@ -121,28 +146,6 @@ impl<'a> Roles<'a> {
                 Some(kinds) => any_matches(kinds, &self.object.kind, cx.budget)?,
                 None => self.built_in.is_some(),
             })
-    }
-
-    fn meets(&self, cx: Context<'_, 'a>, condition: &Condition) -> Result<bool> {
-        let (object, budget) = (self.object, cx.budget);
-        Ok(match condition {
-            Condition::Namespaces(patterns) => any_matches(patterns, &cx.request.namespace, budget)?,
-            Condition::Names(patterns) => any_matches(patterns, &object.name, budget)?,
-            Condition::Classes(patterns) => {
-                any_matches(patterns, object.spec.as_ref().map_or("", |spec| spec.class()), budget)?
-            }
-            Condition::Owners(patterns) => {
-                self.details.owner_kinds().iter().try_any(|kind| any_matches(patterns, kind, budget))?
-            }
-            Condition::Ports(ports) => ports.iter().any(|port| self.details.has_port(port)),
-            Condition::Selects(Selected::Own(field), selector) => {
-                selector.selects(&|key| object.metadata()[*field].get(key).map(|value| &**value))
-            }
-            Condition::Selects(Selected::Pods, selector) => {
-                let pods = self.details.pod_selector(budget)?;
-                selector.selects(&|key| pods.get(key).map(|value| value.as_deref().unwrap_or_default()))
-            }
-        })
     }
 }
 

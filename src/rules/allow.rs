@@ -1,4 +1,4 @@
-//! `allow` and `unlisted`: every key is listed by some rule. With `unlisted: strip`, the fix removes it.
+//! `allow`, `scope` and `unlisted`: every key in scope is listed by some rule. With `unlisted: strip`, the fix removes it.
 
 use service_annotations_catalog::Service;
 
@@ -13,6 +13,9 @@ use crate::keys::{Field, is_protected};
 use crate::object::{Entry, Marks};
 use crate::roles::Applied;
 use crate::settings::{Unlisted, Verbs};
+
+/// Kubernetes takes no longer one.
+const LONGEST_KEY: usize = 317;
 
 pub fn find<'a>(search: &Search<'_, 'a>, found: &mut Findings<'_, 'a>) -> Result<()> {
     let Search { scene, field, entries, .. } = *search;
@@ -34,14 +37,20 @@ pub fn find<'a>(search: &Search<'_, 'a>, found: &mut Findings<'_, 'a>) -> Result
         }
         scene.cx.budget.pay(Work::Scanning(8 * entries.slots()))?;
         let mut listed = listed_by_all.clone();
-        if by.rule.is_enforced() {
-            reactions.push(reaction);
-        } else {
+        if !by.rule.is_enforced() {
             mark_listed(search, verbs, &mut listed)?;
+        } else if verbs.scope.is_none() {
+            reactions.push(reaction);
         }
         for entry in entries.iter().filter(|entry| !listed.has(entry) && !is_spared(search, by, entry)) {
-            if !search.would_be_mended(by, verbs, &entry)? {
-                let finding = search.finding_at(by, &entry, Problem::Unlisted);
+            if !verbs.is_out_of_scope(entry.key, scene.cx.budget)?
+                && !search.would_be_mended(by, verbs, &entry)?
+            {
+                let finding = search.finding_at(
+                    by,
+                    &entry,
+                    Problem::Unlisted { nearest: nearest_listed(search, verbs, entry.key)? },
+                );
                 found.add(if unlisted == Unlisted::Strip { finding.fixed_by(None) } else { finding })?;
             }
         }
@@ -70,4 +79,24 @@ fn is_spared(search: &Search, by: Applied, entry: &Entry) -> bool {
         }
         _ => is_protected(entry.key, entry.known),
     }
+}
+
+/// Within a scope, an unlisted key is most likely a misspelt one.
+fn nearest_listed<'a>(search: &Search<'_, 'a>, scoped: &'a Verbs<'a>, key: &str) -> Result<Option<&'a str>> {
+    if scoped.scope.is_none() || key.len() > LONGEST_KEY {
+        return Ok(None);
+    }
+    let (budget, mut nearest) = (search.scene.cx.budget, None);
+    for verbs in [scoped].into_iter().chain(search.scene.enforced(search.field).map(|(_, verbs)| verbs)) {
+        let allowed =
+            verbs.allow.iter().flatten().filter(|pattern| pattern.is_exact()).map(|key| key.as_str());
+        for listed in allowed.chain(verbs.wanted().map(|key| &**key)) {
+            if !scoped.is_out_of_scope(listed, budget)? {
+                budget.pay(Work::Scanning(5 * key.len() * listed.len()))?;
+                let candidate = (strsim::osa_distance(key, listed), listed);
+                nearest = nearest.filter(|best| *best <= candidate).or(Some(candidate));
+            }
+        }
+    }
+    Ok(nearest.map(|(_, listed)| listed))
 }

@@ -2,6 +2,7 @@
 
 use service_annotations_catalog as catalog;
 
+use super::rename;
 use super::scene::Scene;
 use crate::budget::Work;
 use crate::context::{Pass, Result};
@@ -20,9 +21,10 @@ pub fn find<'a>(scene: Scene<'_, 'a>, pass: Pass, found: &mut Findings<'_, 'a>) 
         return Ok(());
     }
     scene.cx.budget.pay(Work::Visits(stored.slots() + scene.metadata.slots()))?;
+    let (stored, now) = (rename::applied(scene.with(stored))?, rename::applied(scene)?);
     for field in Field::ALL {
-        for difference in stored[field].differences(&scene.metadata[field]) {
-            let Some(edit) = stored.edit_in(scene.metadata, field, difference.key) else { continue };
+        for difference in stored[field].differences(&now[field]) {
+            let Some(edit) = stored.edit_in(&now, field, difference.key) else { continue };
             for by in pinning(scene, pass, field, difference.key)? {
                 let problem = Problem::Immutable { edit };
                 found.add(Finding::at_key(

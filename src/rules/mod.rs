@@ -6,12 +6,16 @@ mod deny;
 pub mod immutable;
 mod max_exposure;
 mod opposition;
+mod pair_list;
+pub mod pairs;
 mod precedence;
+pub mod rename;
 mod require;
 mod scene;
 mod set;
 mod spec;
 mod strip;
+mod unique;
 mod values;
 mod view;
 
@@ -32,9 +36,17 @@ pub fn find<'a>(scene: Scene<'_, 'a>, pass: Pass, found: &mut Findings<'_, 'a>) 
         let search = Search { scene, rules, field, entries: &scene.metadata[field] };
         if search.verbs().next().is_some() {
             search.pay()?;
-            for verb in
-                [set::find, default::find, strip::find, allow::find, deny::find, require::find, values::find]
-            {
+            for verb in [
+                rename::find,
+                set::find,
+                default::find,
+                strip::find,
+                pairs::find,
+                allow::find,
+                deny::find,
+                require::find,
+                values::find,
+            ] {
                 verb(&search, found)?;
             }
         }
@@ -46,5 +58,6 @@ pub fn find<'a>(scene: Scene<'_, 'a>, pass: Pass, found: &mut Findings<'_, 'a>) 
 /// What is wrong with the step from the stored object to this state.
 pub fn find_in_update<'a>(scene: Scene<'_, 'a>, pass: Pass, found: &mut Findings<'_, 'a>) -> Result<()> {
     immutable::find(scene, pass, found)?;
+    unique::find_in_update(scene, scene.rules_of(pass)?, found)?;
     max_exposure::find_in_update(scene, scene.rules_of(pass)?, found)
 }

@@ -5,7 +5,8 @@ use service_annotations_catalog as catalog;
 use super::immutable;
 use super::precedence::{Decision, Verb};
 use super::scene::Scene;
-use crate::context::{Context, Pass, Result};
+use super::values::judge_value;
+use crate::context::{Pass, Result};
 use crate::fallible::FallibleSearch;
 use crate::finding::{CheckProblem, Finding, Problem};
 use crate::keys::{Field, spellings};
@@ -26,7 +27,12 @@ pub fn opposing_rule<'a>(scene: Scene<'_, 'a>, finding: &Finding<'a>) -> Result<
                 spellings::both(field, key).map(|key| scene.decision(field, key)).collect::<Result<_>>()?;
             decisions.into_iter().flatten().find(|it| matches!(it.verb, Verb::Set(_))).map(|it| it.by.rule)
         }
-        _ => needing(scene, field, key)?,
+        problem
+            if problem.wants_removal() || matches!(problem, Problem::Check(_) | Problem::Renamed { .. }) =>
+        {
+            needing(scene, field, key)?
+        }
+        _ => None,
     };
     let stored = scene.cx.request.stored.as_ref().map(|stored| stored.metadata()[field].get(key));
     if opposing.is_none() && finding.fix.is_none() && stored == Some(finding.value.as_ref()) {
@@ -45,13 +51,11 @@ pub fn refusing<'a>(
     if let Some(Decision { by, verb: Verb::Strip }) = scene.decision(field, key)? {
         return Ok(Some(by.rule));
     }
-    let (Context { budget, regexes, .. }, known) = (scene.cx, catalog::find(key));
+    let (budget, known) = (scene.cx.budget, catalog::find(key));
     for (by, verbs) in scene.enforced(field) {
         let constraints = verbs.constraints(key, spellings::other(field, key), budget)?;
         let breaks = |value| {
-            constraints
-                .iter()
-                .try_any(|it| it.breach(value, scene.cx.variables(), regexes, budget).map(|it| it.is_some()))
+            constraints.iter().try_any(|it| judge_value(scene, it, value).map(|problem| problem.is_some()))
         };
         if verbs.denies(key, known, budget)? || value.map_or(Ok(false), breaks)? {
             return Ok(Some(by.rule));

@@ -19,6 +19,8 @@ use crate::text::Text;
 pub struct RuleSet<'a> {
     pub roles: Roles<'a>,
     pub enforced: Vec<Applied<'a>>,
+    /// Whether any of those has `pairs`.
+    pub(super) has_pairs: bool,
     // Worked out on first use.
     warning: OnceCell<Vec<Applied<'a>>>,
     precedence: ByField<OnceCell<Precedence<'a>>>,
@@ -29,8 +31,11 @@ pub struct RuleSet<'a> {
 
 impl<'a> RuleSet<'a> {
     pub fn new(cx: Context<'_, 'a>, roles: Roles<'a>) -> Result<Self> {
+        let enforced = roles.rules(cx, Pass::Enforcing)?;
+        let has_pairs = verbs_of(&enforced, Field::Annotations).any(|(_, verbs)| !verbs.pairs.is_empty());
         Ok(Self {
-            enforced: roles.rules(cx, Pass::Enforcing)?,
+            has_pairs,
+            enforced,
             roles,
             warning: OnceCell::new(),
             precedence: ByField::default(),
@@ -146,12 +151,10 @@ impl<'a> Search<'_, 'a> {
         verbs_of(self.rules, self.field)
     }
 
-    /// Pays for going once over the object's keys, the rules, and the keys and values that they name.
+    /// Pays for going once over the object's keys, the rules, and the keys that they name.
     pub fn pay(&self) -> Result<()> {
         let named: usize = self.verbs().map(|(_, verbs)| 1 + 3 * verbs.wanted().count()).sum();
-        let bytes = self.verbs().flat_map(|(_, verbs)| verbs.written()).map(|(_, value)| value.len()).sum();
-        self.scene.cx.budget.pay(Work::Visits(self.entries.slots() + named))?;
-        Ok(self.scene.cx.budget.pay(Work::Scanning(bytes))?)
+        Ok(self.scene.cx.budget.pay(Work::Visits(self.entries.slots() + named))?)
     }
 
     pub fn finding(&self, by: Applied<'a>, key: &Text<'a>, problem: Problem<'a>) -> Finding<'a> {
@@ -160,6 +163,12 @@ impl<'a> Search<'_, 'a> {
 
     pub fn finding_at(&self, by: Applied<'a>, entry: &Entry<'_, 'a>, problem: Problem<'a>) -> Finding<'a> {
         Finding::at_entry(Origin::Rule(by), self.field, entry, problem)
+    }
+
+    /// That the key does not have the value which `set` or `strip`, and then `pairs`, give it.
+    pub fn mismatch(&self, by: Applied<'a>, key: &Text<'a>, wanted: Option<Text<'a>>) -> Finding<'a> {
+        let problem = wanted.clone().map_or(Problem::Stripped, |wanted| Problem::NotAsSet { wanted });
+        self.finding(by, key, problem).fixed_by(wanted)
     }
 
     /// Under either spelling.

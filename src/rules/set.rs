@@ -1,5 +1,6 @@
 //! `set`: the key has this value, and so has its other spelling if that is present. The fix writes it.
 
+use super::pairs;
 use super::precedence::Verb;
 use super::scene::Search;
 use crate::context::Result;
@@ -19,11 +20,19 @@ pub fn find<'a>(search: &Search<'_, 'a>, found: &mut Findings<'_, 'a>) -> Result
                 Some(last) if matches!(last.verb, Verb::Strip) => other = None,
                 _ => other = other.filter(|other| entries.get(other).is_some()),
             }
-            let wanted = scene.cx.variables().expand(value);
+            if search.is_overruled(by, key)? {
+                continue;
+            }
+            let wanted = match scene.cx.expand(value)? {
+                Ok(wanted) => pairs::after(scene, field, key, Some(wanted))?,
+                Err(variable) => {
+                    found.add(search.finding(by, key, Problem::LacksVariable { variable }))?;
+                    continue;
+                }
+            };
             for spelling in [key.clone()].into_iter().chain(other.map(Text::from)) {
-                if entries.get(&spelling) != Some(&wanted) && !search.is_overruled(by, key)? {
-                    let finding = search.finding(by, &spelling, Problem::NotAsSet { wanted: wanted.clone() });
-                    found.add(finding.fixed_by(Some(wanted.clone())))?;
+                if entries.get(&spelling) != wanted.as_ref() {
+                    found.add(search.mismatch(by, &spelling, wanted.clone()))?;
                 }
             }
         }

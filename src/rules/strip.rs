@@ -1,8 +1,9 @@
 //! `strip`: no key matches. The fix removes it.
 
+use super::pairs;
 use super::scene::Search;
 use crate::context::Result;
-use crate::finding::{Findings, Problem};
+use crate::finding::Findings;
 use crate::keys::Wildcards::SpareControllers;
 use crate::object::Marks;
 
@@ -15,7 +16,10 @@ pub fn find<'a>(search: &Search<'_, 'a>, found: &mut Findings<'_, 'a>) -> Result
                 search.entries.reached_by(pattern, SpareControllers, &decided, search.scene.cx.budget)?
             {
                 if !verbs.writes(entry.key) && !search.is_overruled(by, entry.key)? {
-                    found.add(search.finding_at(by, &entry, Problem::Stripped).fixed_by(None))?;
+                    let wanted = pairs::after(search.scene, search.field, entry.key, None)?;
+                    if wanted.as_ref() != Some(entry.value) {
+                        found.add(search.mismatch(by, entry.key, wanted))?;
+                    }
                 }
                 if by.rule.is_enforced() {
                     decided.add(&entry);

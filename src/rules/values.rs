@@ -46,10 +46,11 @@ pub fn judge_value<'a>(
     value: &str,
 ) -> Result<Option<Problem<'a>>> {
     let Context { budget, regexes, .. } = scene.cx;
-    let breach = constraint.breach(value, scene.cx.variables(), regexes, budget)?;
-    Ok(breach.map(|(breach, item)| Problem::BadValue {
-        constraint,
-        breach,
-        item: Text::owned(enough_to_show(item)),
+    let Some((breach, item)) = constraint.breach(value, scene.cx.variables(), regexes, budget)? else {
+        return Ok(None);
+    };
+    Ok(Some(match constraint.unknown_variable(breach, scene.cx.variables()) {
+        Some(variable) => scene.cx.namespace().map(|_| Problem::LacksVariable { variable })?,
+        None => Problem::BadValue { constraint, breach, item: Text::owned(enough_to_show(item)) },
     }))
 }

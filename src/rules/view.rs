@@ -27,7 +27,7 @@ impl<'v, 'a> View<'v, 'a> {
             true => {
                 Self { annotations: &scene.metadata.annotations, ..Self::of_stored(scene.rules.roles.object) }
             }
-            false => Self::of_submitted(scene.cx.request, scene.metadata),
+            false => Self { role: scene.role(), ..Self::of_submitted(scene.cx.request, scene.metadata) },
         }
     }
 

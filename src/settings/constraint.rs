@@ -3,10 +3,11 @@
 use std::net::IpAddr;
 
 use ipnet::IpNet;
+use serde::de::IgnoredAny;
 
 use super::read::{Path, Setting, record};
 use super::regex::Regexes;
-use super::variables::{Variables, has_variable};
+use super::variables::{NamespaceKey, Variables, has_namespace_key};
 use crate::budget::{Budget, TooCostly, Work};
 use crate::fallible::FallibleSearch;
 use crate::shown::Shown;
@@ -18,6 +19,8 @@ record! {
         "oneOf" => one_of: Option<Vec<Text<'a>>>,
         /// The whole value matches this regular expression.
         "regex" => regex: Option<Text<'a>>,
+        /// The value is a whole number.
+        "integer" => integer: bool,
         /// The value is a number, and not below this.
         "min" => min: Option<f64>,
         /// The value is a number, and not above this.
@@ -25,21 +28,35 @@ record! {
         /// Test every trimmed comma-separated item instead of the whole value.
         "each" => each: bool,
         /// Every comma-separated item is an address or range inside one of these CIDRs.
-        "within" => within: Option<Vec<Range>>,
+        "within" => within: Option<Vec<Range<'a>>>,
+        /// The whole value is JSON.
+        "json" => json: bool,
     }
 }
 
-#[derive(Debug, Default)]
-pub struct Range(pub IpNet);
+/// An item of `within`.
+#[derive(Debug)]
+pub enum Range<'a> {
+    Cidr(IpNet),
+    /// Text that becomes one CIDR, or several joined by commas.
+    FromNamespace(Text<'a>),
+}
 
-impl<'a> Setting<'a> for Range {
+impl Default for Range<'_> {
+    fn default() -> Self {
+        Self::Cidr(IpNet::default())
+    }
+}
+
+impl<'a> Setting<'a> for Range<'a> {
     fn expected(&self) -> &'static str {
         "a CIDR such as 10.0.0.0/8"
     }
 
     fn take_text(&mut self, text: Text<'a>, at: &Path) -> bool {
         match text.parse() {
-            Ok(range) => self.0 = range,
+            Ok(range) => *self = Self::Cidr(range),
+            Err(_) if has_namespace_key(&text) => *self = Self::FromNamespace(text),
             Err(_) => at.report(format_args!("must be {}, not {}", self.expected(), Shown::quoted(&text))),
         }
         true
@@ -51,37 +68,57 @@ impl<'a> Setting<'a> for Range {
 pub enum Breach {
     OneOf,
     Regex,
+    Integer,
     Range,
     Within,
+    Json,
 }
 
-impl Constraint<'_> {
-    /// The first part that fails, and the item that fails it.
+impl Breach {
+    const ALL: [Self; 6] = [Self::OneOf, Self::Regex, Self::Integer, Self::Range, Self::Within, Self::Json];
+}
+
+impl<'a> Constraint<'a> {
+    /// The first part that fails, and the item that fails it. A variable that is not known admits nothing.
     pub fn breach<'v>(
-        &self,
+        &'a self,
         value: &'v str,
         variables: Variables,
         regexes: &Regexes,
         budget: &Budget,
     ) -> Result<Option<(Breach, &'v str)>, TooCostly> {
-        for part in [Breach::OneOf, Breach::Regex, Breach::Range, Breach::Within] {
-            let failing = match part {
-                Breach::OneOf => self.failing_one_of(value, variables, budget)?,
-                Breach::Regex => self.failing_regex(value, variables, regexes, budget)?,
-                Breach::Range => self.failing_range(value, budget)?,
-                Breach::Within => self.failing_within(value, budget)?,
+        for part in Breach::ALL {
+            let failing = |passes: &dyn Fn(&str) -> bool| {
+                first_failing(value, self.each, budget, &|item| Ok(passes(item)))
             };
-            if let Some(item) = failing {
+            let item = match part {
+                Breach::OneOf if self.one_of.is_some() => self.failing_one_of(value, variables, budget)?,
+                Breach::Regex => self.failing_regex(value, variables, regexes, budget)?,
+                Breach::Integer if self.integer => failing(&is_integer)?,
+                Breach::Range if self.min.or(self.max).is_some() => {
+                    failing(&|item| decimal(item).is_some_and(|it| self.spans(it)))?
+                }
+                Breach::Within if self.within.is_some() => self.failing_within(value, variables, budget)?,
+                Breach::Json if self.json => first_failing(value, false, budget, &|json| {
+                    budget
+                        .pay(Work::Parsing(json.len()))
+                        .map(|()| serde_json::from_str::<IgnoredAny>(json).is_ok())
+                })?,
+                _ => None,
+            };
+            if let Some(item) = item {
                 return Ok(Some((part, item)));
             }
         }
         Ok(None)
     }
 
-    fn failing_one_of<'v>(&self, value: &'v str, variables: Variables, budget: &Budget) -> Failing<'v> {
-        let Some(choices) = &self.one_of else { return Ok(None) };
-        budget.pay(Work::Scanning(choices.iter().map(|choice| choice.len() + 10).sum()))?;
-        let choices: Vec<_> = choices.iter().map(|choice| variables.expand(choice)).collect();
+    fn failing_one_of<'v>(&'a self, value: &'v str, variables: Variables, budget: &Budget) -> Failing<'v> {
+        let mut choices = Vec::new();
+        for choice in self.texts(Breach::OneOf).filter_map(|choice| variables.expand(choice).ok()) {
+            budget.pay(Work::Scanning(choice.len() + 10))?;
+            choices.push(choice);
+        }
         first_failing(value, self.each, budget, &|item| {
             budget.pay(Work::Scanning(choices.len() * 4))?;
             Ok(choices.iter().any(|choice| **choice == *item))
@@ -89,37 +126,62 @@ impl Constraint<'_> {
     }
 
     fn failing_regex<'v>(
-        &self,
+        &'a self,
         value: &'v str,
         variables: Variables,
         regexes: &Regexes,
         budget: &Budget,
     ) -> Failing<'v> {
         let Some(source) = &self.regex else { return Ok(None) };
-        let regex = regexes.get(&variables.expand_in_regex(source), budget)?;
+        let regex =
+            variables.expand_in_regex(source).map_or(Ok(None), |source| regexes.get(&source, budget))?;
         first_failing(value, self.each, budget, &|item| {
             regex.as_ref().map_or(Ok(false), |regex| regex.matches(item, budget))
         })
     }
 
-    fn failing_range<'v>(&self, value: &'v str, budget: &Budget) -> Failing<'v> {
-        if self.min.or(self.max).is_none() {
-            return Ok(None);
+    fn failing_within<'v>(&'a self, value: &'v str, variables: Variables, budget: &Budget) -> Failing<'v> {
+        let mut ranges = Vec::new();
+        for range in self.within.iter().flatten() {
+            match range {
+                Range::Cidr(range) => ranges.push(*range),
+                Range::FromNamespace(text) => {
+                    let list = variables.expand(text).unwrap_or_default();
+                    budget.pay(Work::Parsing(list.len()))?;
+                    ranges.extend(list.split(',').filter_map(|range| range.trim().parse::<IpNet>().ok()));
+                }
+            }
         }
-        let spans = |n: f64| self.min.is_none_or(|min| n >= min) && self.max.is_none_or(|max| n <= max);
-        first_failing(value, self.each, budget, &|item| Ok(decimal(item).is_some_and(spans)))
-    }
-
-    fn failing_within<'v>(&self, value: &'v str, budget: &Budget) -> Failing<'v> {
-        let Some(ranges) = &self.within else { return Ok(None) };
         first_failing(value, true, budget, &|item| {
             budget.pay(Work::Scanning(150 + ranges.len() * 10))?;
-            Ok(is_within(item, ranges))
+            Ok(is_within(item, &ranges))
         })
     }
 
-    pub fn has_variable(&self) -> bool {
-        self.one_of.iter().flatten().chain(&self.regex).any(|text| has_variable(text))
+    fn spans(&self, number: f64) -> bool {
+        self.min.is_none_or(|min| number >= min) && self.max.is_none_or(|max| number <= max)
+    }
+
+    /// The texts of one part, which may hold variables.
+    fn texts(&self, part: Breach) -> Box<dyn Iterator<Item = &Text<'a>> + '_> {
+        match part {
+            Breach::OneOf => Box::new(self.one_of.iter().flatten()),
+            Breach::Regex => Box::new(self.regex.iter()),
+            Breach::Within => Box::new(self.within.iter().flatten().filter_map(|range| match range {
+                Range::Cidr(_) => None,
+                Range::FromNamespace(text) => Some(text),
+            })),
+            Breach::Integer | Breach::Range | Breach::Json => Box::new(std::iter::empty()),
+        }
+    }
+
+    pub fn all_texts(&self) -> impl Iterator<Item = &Text<'a>> {
+        Breach::ALL.into_iter().flat_map(|part| self.texts(part))
+    }
+
+    /// The first variable of one part whose value is not known.
+    pub fn unknown_variable(&'a self, part: Breach, variables: Variables) -> Option<NamespaceKey<'a>> {
+        self.texts(part).find_map(|text| variables.expand(text).err())
     }
 }
 
@@ -139,13 +201,18 @@ fn first_failing<'v>(
     if each { value.split(',').map(str::trim).try_first(fails) } else { [value].into_iter().try_first(fails) }
 }
 
+fn is_integer(text: &str) -> bool {
+    let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
+    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 /// Rust would also read `1e3`, `inf` and `NaN`, which few controllers do.
 fn decimal(text: &str) -> Option<f64> {
     text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.".contains(&byte)).then(|| text.parse().ok())?
 }
 
 /// An item is an address, a CIDR, or `first-last`.
-fn is_within(item: &str, ranges: &[Range]) -> bool {
+fn is_within(item: &str, ranges: &[IpNet]) -> bool {
     let address = |text: &str| text.trim().parse::<IpAddr>().ok();
     let ends = match item.split_once('-') {
         Some((first, last)) => address(first).zip(address(last)).filter(|(first, last)| first <= last),
@@ -153,6 +220,6 @@ fn is_within(item: &str, ranges: &[Range]) -> bool {
         None => address(item).map(|address| (address, address)),
     };
     ends.is_some_and(|(first, last)| {
-        ranges.iter().any(|Range(range)| range.contains(&first) && range.contains(&last))
+        ranges.iter().any(|range| range.contains(&first) && range.contains(&last))
     })
 }

@@ -2,11 +2,11 @@
 
 use service_annotations_catalog::Providers;
 
-use super::choices::{Action, Ceiling, Check, Checks, Existing, Unlisted};
+use super::choices::{Action, Ceiling, Check, Checks, Existing};
 use super::read::Path;
 use super::role::Role;
 use super::rule::Rule;
-use super::verbs::Verbs;
+
 use super::written::{self, Exempt};
 use crate::text::Text;
 
@@ -71,16 +71,13 @@ impl<'a> Settings<'a> {
 
     /// Whether these settings could change any object.
     pub fn can_repair(&self) -> bool {
-        let repairs = |(_, verbs): (_, &Verbs)| {
-            verbs.written().next().is_some()
-                || !verbs.strip.is_empty()
-                || verbs.unlisted == Some(Unlisted::Strip)
-        };
         let mut mutating = self.rules.iter().filter(|rule| rule.action == Action::Mutate);
         self.max_action == Action::Mutate
             && (self.track_as.is_some()
                 || self.checks.action(Check::Misplaced) == Some(Action::Mutate)
-                || mutating
-                    .any(|rule| rule.max_exposure == Some(Ceiling::Private) || rule.all_verbs().any(repairs)))
+                || mutating.any(|rule| {
+                    rule.max_exposure == Some(Ceiling::Private)
+                        || rule.all_verbs().any(|(_, verbs)| verbs.can_repair())
+                }))
     }
 }

@@ -35,6 +35,7 @@ pub enum Condition<'a> {
 pub enum Selected {
     Own(Field),
     Pods,
+    Namespace,
 }
 
 #[derive(Debug)]
@@ -62,6 +63,7 @@ impl<'a> Role<'a> {
             role.owners.map(Condition::Owners),
             selects(Selected::Pods, "podSelector", role.pod_selector),
             role.ports.map(Condition::Ports),
+            selects(Selected::Namespace, "namespaceSelector", role.namespace_selector),
         ];
         Self {
             name,
@@ -91,8 +93,7 @@ impl<'a> Role<'a> {
     }
 
     pub fn selected_keys(&self) -> impl Iterator<Item = (Field, &str)> + Clone {
-        self.own_selectors()
-            .flat_map(|(field, selector)| selector.0.iter().map(move |(key, _)| (field, &**key)))
+        self.own_selectors().flat_map(|(field, selector)| selector.keys().map(move |key| (field, key)))
     }
 
     pub fn selects_on(&self, field: Field, key: &str) -> bool {
@@ -119,6 +120,10 @@ impl<'a> Selector<'a> {
             tests.push((requirement.key, test));
         }
         Self(tests)
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &str> + Clone {
+        self.0.iter().map(|(key, _)| &**key)
     }
 
     pub fn selects<'v>(&self, value_of: &dyn Fn(&str) -> Option<&'v str>) -> bool {

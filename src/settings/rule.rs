@@ -36,6 +36,12 @@ pub enum RoleRef {
     Named(usize),
 }
 
+impl RoleRef {
+    pub fn index(self) -> Option<usize> {
+        if let Self::Named(index) = self { Some(index) } else { None }
+    }
+}
+
 impl<'a> Rule<'a> {
     /// `roles` are sorted by name.
     pub fn resolve(index: usize, rule: written::Rule<'a>, roles: &[Role], at: &Path) -> Self {
@@ -60,6 +66,16 @@ impl<'a> Rule<'a> {
 
     pub fn all_verbs(&self) -> impl Iterator<Item = (Field, &Verbs<'a>)> {
         Field::ALL.into_iter().filter_map(|field| Some((field, self.verbs(field)?)))
+    }
+
+    pub fn all_roles(&self) -> impl Iterator<Item = &RoleRef> {
+        self.roles.iter().flatten().chain(&self.except_roles)
+    }
+
+    /// Everything in it that may hold variables.
+    pub fn texts(&self) -> impl Iterator<Item = &Text<'a>> {
+        let of_spec = self.spec.iter().flat_map(|spec| spec.constraints()).flat_map(|(_, it)| it.all_texts());
+        self.all_verbs().flat_map(|(_, verbs)| verbs.texts()).chain(of_spec)
     }
 
     pub fn reads_the_spec(&self) -> bool {

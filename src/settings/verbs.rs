@@ -21,6 +21,8 @@ record! {
         "strip" => strip: Vec<Pattern<'a>>,
         /// Patterns of keys that may appear. Others are unlisted.
         "allow" => allow: Option<Vec<Pattern<'a>>>,
+        /// Patterns of the only keys that can be unlisted. Default: all.
+        "scope" => scope: Option<Vec<Pattern<'a>>>,
         /// What happens to unlisted keys. Default: deny.
         "unlisted" => unlisted: Option<Unlisted>,
         /// Patterns of keys that are refused.
@@ -31,6 +33,29 @@ record! {
         "values" => values: Map<Pattern<'a>, Box<Constraint<'a>>>,
         /// Patterns of keys that an update may not add, change or remove.
         "immutable" => immutable: Vec<Pattern<'a>>,
+        /// Edits of the items of annotations that hold name=value lists.
+        "pairs" => pairs: Map<Text<'a>, Box<PairVerbs<'a>>>,
+        /// Old keys and their new ones, each with at most a final *.
+        "rename" => rename: Map<Pattern<'a>, Pattern<'a>>,
+        /// Keys whose comma-separated items no other Service may hold. It needs a grant to read Services.
+        "unique" => unique: Vec<Text<'a>>,
+    }
+}
+
+record! {
+    pub struct PairVerbs<'a> {
+        /// Names that have these values.
+        "set" => set: Map<Text<'a>, Text<'a>>,
+        /// Names that are added when absent.
+        "default" => default: Map<Text<'a>, Text<'a>>,
+        /// Patterns of names that are removed.
+        "strip" => strip: Vec<Pattern<'a>>,
+    }
+}
+
+impl<'a> PairVerbs<'a> {
+    pub fn written(&self) -> impl Iterator<Item = &(Text<'a>, Text<'a>)> {
+        self.set.iter().chain(self.default.iter())
     }
 }
 
@@ -39,6 +64,8 @@ impl<'a> Verbs<'a> {
         self.allow.is_none()
             && self.wanted().next().is_none()
             && self.values.is_empty()
+            && self.rename.is_empty()
+            && self.unique.is_empty()
             && [&self.strip, &self.deny, &self.immutable].iter().all(|patterns| patterns.is_empty())
     }
 
@@ -47,18 +74,40 @@ impl<'a> Verbs<'a> {
         self.set.iter().chain(self.default.iter())
     }
 
-    /// The keys that it sets, defaults or requires.
+    /// The keys that it sets, defaults, requires or edits the items of.
     pub fn wanted(&self) -> impl Iterator<Item = &Text<'a>> {
-        self.written().map(|(key, _)| key).chain(&self.require)
+        self.written().map(|(key, _)| key).chain(&self.require).chain(self.pairs.iter().map(|(key, _)| key))
+    }
+
+    /// Everything in it that may hold variables.
+    pub fn texts(&self) -> impl Iterator<Item = &Text<'a>> {
+        let written = self.written().chain(self.pairs.iter().flat_map(|(_, pairs)| pairs.written()));
+        written
+            .map(|(_, value)| value)
+            .chain(self.values.iter().flat_map(|(_, constraint)| constraint.all_texts()))
+    }
+
+    /// Whether any of its findings can have a fix.
+    pub fn can_repair(&self) -> bool {
+        self.written().next().is_some()
+            || !(self.strip.is_empty() && self.pairs.is_empty() && self.rename.is_empty())
+            || self.unlisted == Some(Unlisted::Strip)
+    }
+
+    /// Whether its `allow` passes over the key.
+    pub fn is_out_of_scope(&self, key: &str, budget: &Budget) -> Result<bool, TooCostly> {
+        self.scope.as_ref().map_or(Ok(false), |scope| Ok(!any_matches(scope, key, budget)?))
     }
 
     pub fn writes(&self, key: &str) -> bool {
         self.set.get(key).or_else(|| self.default.get(key)).is_some()
     }
 
+    /// Whether it needs the key to be there, for itself or for an item.
     pub fn requires(&self, key: &str, budget: &Budget) -> Result<bool, TooCostly> {
         budget.pay(Work::Scanning(30 + 4 * self.require.len()))?;
-        Ok(self.require.iter().any(|required| **required == *key))
+        Ok(self.require.iter().any(|required| **required == *key)
+            || self.pairs.get(key).is_some_and(|pairs| pairs.written().next().is_some()))
     }
 
     pub fn wants(&self, key: &str, budget: &Budget) -> Result<bool, TooCostly> {
@@ -66,7 +115,9 @@ impl<'a> Verbs<'a> {
     }
 
     pub fn lists(&self, key: &str, budget: &Budget) -> Result<bool, TooCostly> {
-        Ok(self.wants(key, budget)? || any_matches(self.allow.as_deref().unwrap_or_default(), key, budget)?)
+        Ok(self.wants(key, budget)?
+            || self.pairs.get(key).is_some()
+            || any_matches(self.allow.as_deref().unwrap_or_default(), key, budget)?)
     }
 
     /// Within one rule, `set` and `default` beat `strip`.

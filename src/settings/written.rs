@@ -102,6 +102,8 @@ record! {
         "labelSelector" => label_selector: Option<Selector<'a>>,
         /// A label selector over the annotations.
         "annotationSelector" => annotation_selector: Option<Selector<'a>>,
+        /// A label selector over the labels of the object's Namespace. It needs a grant to read Namespaces.
+        "namespaceSelector" => namespace_selector: Option<Selector<'a>>,
         /// A label selector over a Service's spec.selector.
         "podSelector" => pod_selector: Option<Selector<'a>>,
     }
@@ -215,7 +217,7 @@ mod tests {
     use crate::settings::read::schema::{Schema, schemas};
 
     schemas! {
-        for Range => Text::schema(),
+        for Range<'_> => Text::schema(),
         for Port<'_> => json!({"type": ["string", "integer"], "minimum": 1, "maximum": 65535}),
         for TypeName => json!({"type": "string", "enum": ServiceRole::ALL.map(ServiceRole::name)}),
         for ProviderName => json!({"type": "string", "enum": provider_names()}),

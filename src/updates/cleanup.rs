@@ -27,7 +27,7 @@ pub fn needs(scene: Scene, field: Field, key: &str) -> bool {
 
 /// Whether mending the finding would take such a key away, or the change of type brought it up.
 pub fn covers(scene: Scene, finding: &Finding) -> bool {
-    let is_retyped = scene.cx.request.stored_role() != scene.role() && !finding.problem.is_about_the_update();
+    let is_retyped = scene.cx.request.stored_role() != scene.role();
     (finding.problem.wants_removal() || is_retyped)
         && finding.key().is_some_and(|(field, key)| needs(scene, field, key))
 }

@@ -9,7 +9,7 @@ use crate::fallible::FallibleSearch;
 use crate::finding::{Edit, Finding, Origin, Problem};
 use crate::keys::{Field, own, spellings};
 use crate::roles::any_selects_on;
-use crate::rules::{Decision, Scene, Verb};
+use crate::rules::{Decision, Scene, Verb, pairs, rename};
 use crate::settings::Action;
 use crate::storable;
 use crate::text::Text;
@@ -44,31 +44,33 @@ pub fn drop_refused<'a>(tracked: &Tracked<'_, 'a>, draft: &mut Draft<'a>) -> Res
     Ok(())
 }
 
-/// Changes or removes what the policy added, as far as that causes no denial.
+/// Changes or removes what the policy added, as far as that causes no denial. None if nothing moves.
 pub fn follow<'a>(
     tracked: &Tracked<'_, 'a>,
-    mut draft: Draft<'a>,
+    draft: &Draft<'a>,
     settle: Settle<'_, 'a>,
-) -> Result<Draft<'a>> {
+) -> Result<Option<Draft<'a>>> {
     let scene = tracked.scene;
     let moves = tracked.recorded.iter().filter_map(|recorded| Move::of(tracked, recorded).transpose());
     let moves: Vec<_> = moves.collect::<Result<_>>()?;
     // Each success leaves fewer moves pending, and may clear the way for one that failed.
+    let mut followed = None;
     'progress: for _ in 0..=MAX_SINGLE_MOVES {
-        let pending = moves.iter().enumerate().filter(|(_, it)| it.is_pending(&draft));
+        let draft = followed.as_ref().unwrap_or(draft);
+        let pending = moves.iter().enumerate().filter(|(_, it)| it.is_pending(draft));
         let all: Vec<_> = pending.clone().map(|(_, it)| it).collect();
         let singles =
             pending.filter(|(index, _)| *index < MAX_SINGLE_MOVES && all.len() > 1).map(|(_, it)| vec![it]);
         let groups: Vec<_> = [all.clone()].into_iter().chain(singles).collect();
         for group in groups.iter().filter(|group| !group.is_empty()) {
-            if let Some(next) = attempt(scene, &draft, group, settle)? {
-                draft = next;
+            if let Some(next) = attempt(scene, draft, group, settle)? {
+                followed = Some(next);
                 continue 'progress;
             }
         }
         break;
     }
-    Ok(draft)
+    Ok(followed)
 }
 
 /// The draft with these moves made, if it is admitted and they hold.
@@ -113,11 +115,15 @@ impl<'a> Move<'a> {
             }
             _ => (None, None),
         };
-        let edits =
-            [Edit { field, key: key.clone(), value: to.map(|value| scene.cx.variables().expand(value)) }];
+        let Ok(value) = to.map(|value| scene.cx.expand(value)).transpose()?.transpose() else {
+            return Ok(None);
+        };
+        let edits = [Edit { field, key: key.clone(), value }];
         let is_free = edits[0].value.as_ref() != Some(from)
             && !own::is_own(key)
             && !tracked.is_in_another_record(field, key)
+            && !pairs::is_edited(scene, field, key)?
+            && !rename::is_old_name(scene, field, key)?
             && storable::flaw(scene, &edits).is_none()
             && which_wins::lock(scene, &edits)?.is_none()
             && ![&**key].into_iter().chain(with).try_any(|key| any_selects_on(scene.cx, field, key))?;

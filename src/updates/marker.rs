@@ -69,12 +69,14 @@ fn extended<'a>(scene: Scene<'_, 'a>, draft: &Draft<'a>) -> Result<Option<Text<'
     let (submitted, repaired) =
         (&scene.cx.request.object.metadata().annotations, &draft.metadata.annotations);
     let (mut names, mut lost) = (BTreeSet::new(), Vec::new());
-    for Difference { key, known, .. } in submitted.differences(repaired).filter(|it| it.after.is_none()) {
+    for Difference { key, known, before, .. } in
+        submitted.differences(repaired).filter(|it| it.after.is_none())
+    {
         let is_private = known.is_some_and(|known| known.private);
         let repair = draft.repairs.get(&(FIELD, key.clone())).map(|repair| &repair.finding.problem);
         let is_the_authors = !known.is_some_and(|known| known.of_controller)
             && !matches!(repair, Some(Problem::RefusedOnThisType));
-        let is_respelt = spellings::other(FIELD, key).is_some_and(|other| repaired.get(other).is_some());
+        let is_respelt = spellings::other(FIELD, key).is_some_and(|other| repaired.get(other) == before);
         if (is_private || is_load_balancer_key(key, known)) && is_the_authors && !is_respelt {
             lost.extend(known.map(|known| (&**key, known)));
             names.insert(&**key);

@@ -1,5 +1,6 @@
 //! Updates 1: a finding that the stored object already has does not block.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use crate::budget::Work;
@@ -59,10 +60,15 @@ pub fn is_tolerated(scene: Scene, finding: &Finding) -> bool {
 }
 
 fn identities<'a>(stored: Scene<'_, 'a>, pass: Pass) -> Result<Vec<Identity<'a>>> {
-    let mut found = Findings::new(stored.cx);
-    rules::find(stored, pass, &mut found)?;
-    checks::find(stored, pass, &mut found)?;
-    let mut identities: Vec<_> = found.finish().iter().map(|it| Identity::of(it, stored.metadata)).collect();
+    // What is wrong with a value is no newer once a rename has moved it.
+    let renamed = rules::rename::applied(stored)?;
+    let mut identities = Vec::new();
+    for state in [stored].into_iter().chain(matches!(renamed, Cow::Owned(_)).then(|| stored.with(&renamed))) {
+        let mut found = Findings::new(state.cx);
+        rules::find(state, pass, &mut found)?;
+        checks::find(state, pass, &mut found)?;
+        identities.extend(found.finish().iter().map(|it| Identity::of(it, state.metadata)));
+    }
     identities.sort_unstable();
     Ok(identities)
 }

@@ -2,12 +2,12 @@
 
 use super::{notes, record};
 use crate::budget::Work;
-use crate::context::{Context, Result};
+use crate::context::{Context, Halt, Result};
 use crate::draft::Draft;
 use crate::finding::Problem;
 use crate::keys::{Field, own};
 use crate::object::{Entry, Metadata};
-use crate::rules::{Decision, Scene, Verb};
+use crate::rules::{Decision, Scene, Verb, pairs};
 use crate::settings::Action;
 use crate::storable;
 use crate::text::Text;
@@ -59,7 +59,7 @@ impl<'s, 'a> Tracked<'s, 'a> {
     pub fn given_value(&self, field: Field, key: &str) -> Result<Option<&'a Text<'a>>> {
         Ok(match self.scene.decision(field, key)? {
             Some(Decision { by, verb: Verb::Set(value) | Verb::Default(value) })
-                if by.rule.action == Action::Mutate =>
+                if by.rule.action == Action::Mutate && !pairs::is_edited(self.scene, field, key)? =>
             {
                 Some(value)
             }
@@ -70,7 +70,13 @@ impl<'s, 'a> Tracked<'s, 'a> {
     /// Brings the record of an admitted object up to date, as far as there is room for it.
     pub fn update_record(&self, draft: &mut Draft<'a>) -> Result<()> {
         let kept = self.kept(&draft.metadata)?;
-        let whole = self.with_new_entries(kept.clone(), draft)?;
+        let whole = match self.with_new_entries(kept.clone(), draft) {
+            Err(Halt::Lacks(need)) => {
+                draft.needs.push(need);
+                kept.clone()
+            }
+            whole => whole?,
+        };
         for value in [&whole, &kept].into_iter().map(record::write).chain([None]) {
             if draft.metadata.annotations.get(&self.record_key) != value.as_ref() {
                 draft.metadata.to_mut().annotations.write(&self.record_key, value, self.scene.cx.budget)?;
@@ -100,7 +106,7 @@ impl<'s, 'a> Tracked<'s, 'a> {
         let (cx, submitted, result) =
             (self.scene.cx, self.scene.cx.request.object.metadata(), &*draft.metadata);
         let written = draft.repairs.iter().filter(|((field, key), repair)| {
-            !matches!(repair.finding.problem, Problem::NotAsStored)
+            !matches!(repair.finding.problem, Problem::NotAsStored | Problem::Renamed { .. })
                 && result[*field].get(key) != submitted[*field].get(key)
         });
         // Anybody can submit a record, so an entry of that counts only if the rules would write it now.
@@ -108,7 +114,8 @@ impl<'s, 'a> Tracked<'s, 'a> {
         let claimed = still_true(&submitted_record, result).map(|(field, entry)| (field, entry.key));
         for (field, key) in written.map(|((field, key), _)| (*field, key)).chain(claimed) {
             if let Some(value) = result[field].get(key).filter(|value| record[field].get(key) != Some(value))
-                && self.given_value(field, key)?.is_some_and(|given| cx.variables().expand(given) == *value)
+                && let Some(given) = self.given_value(field, key)?
+                && cx.expand(given)?.as_ref() == Ok(value)
             {
                 record[field].write(key, Some(value.clone()), cx.budget)?;
             }

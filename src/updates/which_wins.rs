@@ -20,7 +20,8 @@ use super::old_findings::{self, OldFindings};
 use super::{cleanup, never_expose, never_rebuild};
 use crate::budget::Work;
 use crate::context::Result;
-use crate::finding::{Disposition, Edit, Finding, HeldBack, Lock, Origin, Ruling};
+use crate::finding::{Disposition, Edit, Finding, HeldBack, Lock, Origin, Problem, Ruling};
+use crate::keys::spellings;
 use crate::rules::{Scene, Verb, opposing_rule};
 use crate::settings::Action;
 use crate::storable;
@@ -52,7 +53,7 @@ impl<'a> Restraints<'a> {
         }
         // Where the policy would have written, the stored value stands, with all that is wrong with it.
         let lock = match finding.key().filter(|_| finding.fix.is_none()) {
-            None => lock(scene, finding.edits())?,
+            None => lock_on_fix(scene, finding)?,
             Some((field, key)) => match scene.decision(field, key)?.map(|decision| decision.verb) {
                 None => None,
                 Some(Verb::Strip) => lock(scene, &[Edit { field, key: key.clone(), value: None }])?,
@@ -70,7 +71,7 @@ impl<'a> Restraints<'a> {
             return Ok(Some(exposing));
         }
         let unstorable = || storable::flaw(scene, finding.edits()).map(HeldBack::Unstorable);
-        Ok(lock(scene, finding.edits())?.map(HeldBack::Locked).or_else(unstorable))
+        Ok(lock_on_fix(scene, finding)?.map(HeldBack::Locked).or_else(unstorable))
     }
 
     /// What comes of a finding that was not repaired.
@@ -108,13 +109,30 @@ fn is_moot(scene: Scene, finding: &Finding) -> bool {
     finding.key().is_some_and(|(field, key)| cleanup::had_to_go(scene, field, key))
 }
 
+/// `immutable` sees only a rename's new key, and a controller sees no change of spelling.
+fn lock_on_fix<'a>(scene: Scene<'_, 'a>, finding: &Finding) -> Result<Option<Lock<'a>>> {
+    match (&finding.problem, finding.key()) {
+        (Problem::Renamed { from, to }, Some((field, _))) if spellings::other(field, from) == Some(to) => {
+            Ok(None)
+        }
+        (Problem::Renamed { .. }, _) => {
+            Ok(finding.edits().iter().find_map(|edit| controllers_lock(scene, edit)))
+        }
+        _ => lock(scene, finding.edits()),
+    }
+}
+
+fn controllers_lock<'a>(scene: Scene<'_, 'a>, edit: &Edit) -> Option<Lock<'a>> {
+    cleanup::needs(scene, edit.field, &edit.key)
+        .then_some(Lock::Cleanup)
+        .or_else(|| never_rebuild::create_only_lock(scene, edit))
+}
+
 /// What forbids the policy to make these edits.
 pub fn lock<'a>(scene: Scene<'_, 'a>, edits: &[Edit]) -> Result<Option<Lock<'a>>> {
     for edit in edits.iter().filter(|_| scene.cx.request.stored.is_some()) {
         scene.cx.budget.pay(Work::Visits(4))?;
-        let lock = never_rebuild::immutable_lock(scene, edit)?
-            .or_else(|| cleanup::needs(scene, edit.field, &edit.key).then_some(Lock::Cleanup))
-            .or_else(|| never_rebuild::create_only_lock(scene, edit));
+        let lock = never_rebuild::immutable_lock(scene, edit)?.or_else(|| controllers_lock(scene, edit));
         if lock.is_some() {
             return Ok(lock);
         }

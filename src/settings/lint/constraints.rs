@@ -2,19 +2,30 @@
 
 use super::refuse::refuse_empty;
 use crate::budget::{Budget, TooCostly};
+use crate::keys::Field;
 use crate::settings::constraint::Constraint;
 use crate::settings::read::Path;
 use crate::settings::regex::Regex;
-use crate::settings::variables::Variables;
+use crate::settings::variables::{NamespaceKeys, Variables};
 
 const MAX_REGEX_BYTES: usize = 1024;
 /// Stands in for the variables where a value or regex must be tried out.
-pub const SAMPLE: Variables = Variables { namespace: "a" };
+pub const SAMPLE: Variables = Variables { namespace: "a", keys: Some(&SampleKeys) };
+
+#[derive(Debug)]
+struct SampleKeys;
+
+impl NamespaceKeys for SampleKeys {
+    fn get(&self, _: Field, _: &str) -> Option<&str> {
+        Some("a")
+    }
+}
 
 pub fn check(constraint: &Constraint, budget: &Budget, at: &Path) -> Result<(), TooCostly> {
-    let Constraint { one_of, regex, min, max, within, each: _ } = constraint;
-    if one_of.is_none() && regex.is_none() && min.or(*max).is_none() && within.is_none() {
-        at.report(format_args!("constrains nothing; add oneOf, regex, min, max or within"));
+    let Constraint { one_of, regex, min, max, within, integer, json, each: _ } = constraint;
+    if one_of.is_none() && regex.is_none() && min.or(*max).is_none() && within.is_none() && !integer && !json
+    {
+        at.report(format_args!("constrains nothing; add oneOf, regex, integer, min, max, within or json"));
     }
     refuse_empty(one_of, "oneOf", at);
     refuse_empty(within, "within", at);
@@ -32,10 +43,10 @@ pub fn regex_flaw(constraint: &Constraint, budget: &Budget) -> Result<Option<Str
     if source.len() > MAX_REGEX_BYTES {
         return Ok(Some("it is longer than 1 KiB".to_owned()));
     }
-    let longest = Variables { namespace: &"a".repeat(63) };
-    if let Err(flaw) = Regex::anchored(&longest.expand_in_regex(source), budget)? {
+    let longest = Variables { namespace: &"a".repeat(63), ..SAMPLE };
+    if let Err(flaw) = Regex::anchored(&longest.expand_in_regex(source).unwrap_or_default(), budget)? {
         return Ok(Some(flaw));
     }
     // On its own too, since `a)|(b` would escape the anchors that go around it.
-    Ok(Regex::new(&SAMPLE.expand_in_regex(source), budget)?.err())
+    Ok(Regex::new(&SAMPLE.expand_in_regex(source).unwrap_or_default(), budget)?.err())
 }

@@ -2,12 +2,16 @@
 //!
 //! Invalid settings stop a whole policy server, so what a release accepted is never refused later.
 
+mod advice;
 mod constraints;
+mod edits;
 mod refuse;
 mod roles;
 mod rules;
 mod services;
 mod stable_roles;
+
+pub use advice::Advice;
 
 use super::read::Path;
 use super::resolved::Settings;
@@ -23,7 +27,8 @@ pub fn written(settings: &super::written::Settings, at: &Path) {
 
 pub fn resolved(settings: &Settings, at: &Path) {
     let budget = Budget::full();
-    let in_rules = rules::check(settings, &budget, &at.key("rules"));
+    let in_rules = rules::check(settings, &budget, &at.key("rules"))
+        .and_then(|()| edits::check(settings, &budget, &at.key("rules")));
     if let Some(name) = &settings.track_as
         && (!syntax::is_name(name) || syntax::key_flaw(Field::Annotations, &own::record_key(name)).is_some())
     {

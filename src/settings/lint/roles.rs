@@ -15,6 +15,7 @@ pub fn check(name: &str, role: &Role, at: &Path) {
     let selectors = [
         ("labelSelector", Field::Labels, &role.label_selector),
         ("annotationSelector", Field::Annotations, &role.annotation_selector),
+        ("namespaceSelector", Field::Labels, &role.namespace_selector),
         ("podSelector", Field::Labels, &role.pod_selector),
     ];
     let patterns = [

@@ -1,6 +1,6 @@
 //! Mistakes within one rule.
 
-use service_annotations_catalog as catalog;
+use service_annotations_catalog::{self as catalog, Key, ValueType};
 
 use super::constraints::{self, SAMPLE, regex_flaw};
 use super::refuse::{refuse, refuse_empty};
@@ -14,7 +14,7 @@ use crate::settings::read::Path;
 use crate::settings::regex::Regexes;
 use crate::settings::resolved::Settings;
 use crate::settings::rule::Rule;
-use crate::settings::variables::has_variable;
+use crate::settings::variables::{has_namespace_key, has_variable};
 use crate::settings::verbs::Verbs;
 use crate::shown::Shown;
 use crate::text::Text;
@@ -61,6 +61,7 @@ impl VerbsLint<'_> {
         let Self { field, verbs, .. } = *self;
         let allow = verbs.allow.as_deref().unwrap_or_default();
         for (verb, patterns) in [
+            ("scope", verbs.scope.as_deref().unwrap_or_default()),
             ("strip", &*verbs.strip),
             ("allow", allow),
             ("deny", &verbs.deny),
@@ -73,6 +74,17 @@ impl VerbsLint<'_> {
         if verbs.unlisted.is_some() && verbs.allow.is_none() {
             at.key("unlisted")
                 .report(format_args!("needs allow beside it; allow: [] adds nothing to the list"));
+        }
+        if verbs.scope.is_some() && verbs.allow.is_none() {
+            at.key("scope")
+                .report(format_args!("needs allow beside it, with the keys that may appear in that scope"));
+        }
+        refuse_empty(&verbs.scope, "scope", at);
+        for (index, key) in verbs.unique.iter().enumerate() {
+            refuse(key, key_flaw(field, key), &at.key("unique").index(index));
+        }
+        for (key, _) in verbs.pairs.iter().filter(|(_, pairs)| pairs.written().next().is_some()) {
+            self.not_denied(key, &at.key("pairs").key(key))?;
         }
         for (pattern, constraint) in verbs.values.iter() {
             refuse(pattern, pattern_flaw(field, pattern), &at.key("values").key(pattern));
@@ -105,6 +117,10 @@ impl VerbsLint<'_> {
 
     fn wanted_key(&self, key: &str, at: &Path) -> Result<(), TooCostly> {
         refuse(key, key_flaw(self.field, key), at);
+        self.not_denied(key, at)
+    }
+
+    fn not_denied(&self, key: &str, at: &Path) -> Result<(), TooCostly> {
         if self.verbs.denies(key, catalog::find(key), self.budget)? {
             at.report(format_args!(
                 "{} is also denied by this rule, so nothing could pass",
@@ -116,11 +132,13 @@ impl VerbsLint<'_> {
 
     fn written_value(&self, key: &str, value: &Text, at: &Path) -> Result<(), TooCostly> {
         let Self { settings, rule, field, verbs, budget, regexes } = *self;
-        let sample = SAMPLE.expand(value);
+        let sample = SAMPLE.expand(value).unwrap_or_default();
         refuse(value, label_value_flaw(&sample).filter(|_| field == Field::Labels), at);
         for constraint in verbs.constraints(key, spellings::other_in_first_release(field, key), budget)? {
             // If only one side has a variable, the value may pass in just the namespaces that matter.
-            if constraint.has_variable() == has_variable(value)
+            if constraint.all_texts().any(|text| has_variable(text)) == has_variable(value)
+                && !constraint.all_texts().chain([value]).any(|text| has_namespace_key(text))
+                && verbs.pairs.get(key).is_none()
                 && constraint.breach(&sample, SAMPLE, regexes, budget)?.is_some()
                 && regex_flaw(constraint, budget)?.is_none()
             {
@@ -129,20 +147,28 @@ impl VerbsLint<'_> {
             }
         }
         if settings.checks.action(Check::Invalid) == Some(Action::Deny)
-            && !rule.skip_checks.contains(&Check::Invalid)
-            && !has_variable(value)
-            && let Some(known) = field.first_catalog(key)
+            && let Some(expected) = refused_value(settings, rule, field.first_catalog(key), value, budget)?
         {
-            budget.pay(Work::Parsing(value.len()))?;
-            if let Some(expected) =
-                opinions::refusing(known.entries_of(settings.providers), value).and_then(|it| it.value)
-            {
-                at.report(format_args!(
-                    "{} is refused by the invalid check; use {expected}",
-                    Shown::quoted(value)
-                ));
-            }
+            at.report(format_args!(
+                "{} is refused by the invalid check; use {expected}",
+                Shown::quoted(value)
+            ));
         }
         Ok(())
     }
+}
+
+/// What the `invalid` check would want in place of a value that the rule writes.
+pub fn refused_value(
+    settings: &Settings,
+    rule: &Rule,
+    known: Option<&Key>,
+    value: &str,
+    budget: &Budget,
+) -> Result<Option<&'static ValueType>, TooCostly> {
+    let is_checked =
+        settings.checks.action(Check::Invalid).is_some() && !rule.skip_checks.contains(&Check::Invalid);
+    let Some(known) = known.filter(|_| is_checked && !has_variable(value)) else { return Ok(None) };
+    budget.pay(Work::Parsing(value.len()))?;
+    Ok(opinions::refusing(known.entries_of(settings.providers), value).and_then(|entry| entry.value))
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use service_annotations_catalog::{self as catalog, ServiceRole, glob};
+use service_annotations_catalog::{self as catalog, Key, ServiceRole, glob};
 
 use crate::budget::{Budget, TooCostly, Work};
 use crate::fallible::FallibleSearch;
@@ -36,7 +36,7 @@ pub fn check(settings: &Settings, budget: &Budget, at: &Path) -> Result<(), TooC
                 refuse(format_args!("this policy"));
             } else if let Some(rule) = writing_rule(settings, &repairing, reach, field, key, budget)? {
                 refuse(format_args!("rule {}", Shown::name(&rule.name)));
-            } else if could_be_misplaced(settings, reach, field, key) {
+            } else if could_be_misplaced(settings, reach, field.first_catalog(key)) {
                 refuse(format_args!("the misplaced check"));
             }
         }
@@ -64,6 +64,7 @@ fn writing_rule<'s>(
             && verbs.unlisted == Some(Unlisted::Strip)
             && !is_protected(key, known)
             && !verbs.lists(key, budget)?
+            && !verbs.is_out_of_scope(key, budget)?
         {
             if listed_for_all.is_none() {
                 listed_for_all = Some(is_listed_for_all_services(settings, field, key, budget)?);
@@ -93,11 +94,21 @@ fn is_listed_for_all_services(
         .try_any(|it| it.lists(key, budget))
 }
 
-fn could_be_misplaced(settings: &Settings, reach: &Reach, field: Field, key: &str) -> bool {
+/// The keys of a role that today's catalog would have `misplaced: mutate` strip.
+pub fn misplaced_selected_keys<'s>(
+    settings: &Settings,
+    role: &'s Role<'s>,
+    budget: &Budget,
+) -> Result<Vec<&'s str>, TooCostly> {
+    let reach = Reach::of_role(role, budget)?;
+    let misplaced =
+        role.selected_keys().filter(|(field, key)| could_be_misplaced(settings, &reach, field.catalog(key)));
+    Ok(misplaced.map(|(_, key)| key).collect())
+}
+
+fn could_be_misplaced(settings: &Settings, reach: &Reach, known: Option<&Key>) -> bool {
     let strips = settings.checks.action(Check::Misplaced) == Some(Action::Mutate);
-    let Some(known) =
-        field.first_catalog(key).filter(|known| strips && !known.of_controller && !known.of_tool)
-    else {
+    let Some(known) = known.filter(|known| strips && !known.of_controller && !known.of_tool) else {
         return false;
     };
     let is_misplaced =

@@ -1,0 +1,43 @@
+//! From a draft to a verdict.
+
+use std::borrow::Cow;
+
+use crate::context::Context;
+use crate::draft::Draft;
+use crate::finding::{Disposition, Ruling};
+use crate::report::Report;
+use crate::settings::Action;
+use crate::verdict::Verdict;
+
+/// Applies `maxAction`. The repairs are worked out whatever it is, so that the validating twin
+/// agrees with the mutating policy, and a trial run says what a real one would do.
+pub fn conclude<'a>(cx: Context<'_, 'a>, mut draft: Draft<'a>) -> Verdict<'a> {
+    let Context { settings, request, .. } = cx;
+    let of_repairs = match settings.max_action {
+        Action::Mutate if draft.is_admitted() && !request.is_patch => Disposition::Repaired,
+        Action::Deny => Disposition::Denies,
+        Action::Mutate | Action::Warn => Disposition::WouldRepair,
+    };
+    let submitted = request.object.metadata();
+    let repairs =
+        draft.take_repairs(submitted).into_iter().map(|repair| Ruling { disposition: of_repairs, ..repair });
+    draft.unrepaired.append(&mut draft.warnings);
+    draft.unrepaired.sort_by(|a, b| a.finding.order().cmp(&b.finding.order()));
+    Verdict {
+        request,
+        providers: settings.providers,
+        roles: Vec::new(),
+        needs: draft.needs,
+        reports: repairs.chain(draft.unrepaired).map(|ruling| report(cx, ruling)).collect(),
+        metadata: if of_repairs == Disposition::Repaired { draft.metadata } else { Cow::Borrowed(submitted) },
+    }
+}
+
+pub fn report<'a>(cx: Context<'_, 'a>, mut ruling: Ruling<'a>) -> Report<'a> {
+    let Context { settings, request, .. } = cx;
+    if ruling.disposition == Disposition::Denies && settings.max_action == Action::Warn {
+        ruling.disposition = Disposition::WouldDeny;
+    }
+    let subject = request.settled_role().map_or(&*request.object.kind, |role| role.name());
+    Report { ruling, subject, variables: cx.variables(), providers: settings.providers }
+}

@@ -1,0 +1,134 @@
+//! Reads from the cluster, through the host.
+
+use std::cell::OnceCell;
+
+use serde::Deserialize;
+use serde_json::json;
+use serde_json::value::RawValue;
+
+use crate::json::{Members, any_item};
+use crate::keys::{ByField, Field, spellings};
+use crate::object::{Cluster, Entries, Metadata, ReadFailure};
+use crate::settings::{Read, Settings};
+use crate::text::Text;
+
+/// It bounds memory and time. About 45,000 ordinary Services fit.
+const MAX_ANSWER_BYTES: usize = 16 << 20;
+
+/// Makes one of the host's `kubernetes` calls, given its operation and its JSON.
+pub type HostCall<'h> = &'h dyn Fn(&str, &[u8]) -> Result<Vec<u8>, String>;
+
+/// The host's answers, which the cluster borrows from. Each kind is read at most once.
+pub struct Reader<'h> {
+    host_call: HostCall<'h>,
+    namespace: OnceCell<Result<Vec<u8>, String>>,
+    services: OnceCell<Result<Vec<u8>, String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+struct Item<'a> {
+    metadata: ItemMetadata<'a>,
+}
+
+#[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+struct ItemMetadata<'a> {
+    name: Option<Text<'a>>,
+    namespace: Option<Text<'a>>,
+    annotations: Option<Members<'a, Option<Text<'a>>>>,
+    labels: Option<Members<'a, Option<Text<'a>>>>,
+}
+
+impl<'h> Reader<'h> {
+    pub fn new(host_call: HostCall<'h>) -> Self {
+        Self { host_call, namespace: OnceCell::new(), services: OnceCell::new() }
+    }
+
+    pub fn has_tried(&self, read: Read) -> bool {
+        if read == Read::Namespace { &self.namespace } else { &self.services }.get().is_some()
+    }
+
+    pub fn read_namespace<'a>(&'a self, name: &Text<'a>, cluster: &mut Cluster<'a>) {
+        let query = json!({"api_version": "v1", "kind": "Namespace", "name": name, "disable_cache": false});
+        let answer =
+            self.namespace.get_or_init(|| (self.host_call)("get_resource", query.to_string().as_bytes()));
+        match parse::<Item>(answer) {
+            Ok(item) => drop(cluster.namespaces.insert(name.clone(), item.metadata.into_keys(|_, _| true))),
+            Err(failure) => cluster.namespace_failure = Some(failure),
+        }
+    }
+
+    pub fn read_services<'a>(&'a self, settings: &Settings, cluster: &mut Cluster<'a>) {
+        #[derive(Deserialize)]
+        struct List<'a> {
+            #[serde(borrow)]
+            items: &'a RawValue,
+        }
+
+        // Each distinct query is a permanent watch in the host, so nothing of the request goes into it.
+        let query = br#"{"api_version":"v1","kind":"Service","field_masks":["metadata"]}"#;
+        let answer = self.services.get_or_init(|| (self.host_call)("list_resources_all", query));
+        let wanted = unique_keys(settings);
+        let mut keep = |Item { mut metadata }: Item<'a>| {
+            let name =
+                (metadata.namespace.take().unwrap_or_default(), metadata.name.take().unwrap_or_default());
+            let keys = metadata.into_keys(|field, key| wanted[field].binary_search(&key).is_ok());
+            if keys.slots() > 0 {
+                cluster.services.insert(name, keys);
+            }
+            false
+        };
+        match parse::<List>(answer).and_then(|list| any_item(Some(list.items), &mut keep).map_err(unreadable))
+        {
+            Ok(_) => cluster.lacks_services = false,
+            Err(failure) => cluster.services_failure = Some(failure),
+        }
+    }
+}
+
+impl<'a> ItemMetadata<'a> {
+    fn into_keys(self, is_wanted: impl Fn(Field, &str) -> bool) -> Metadata<'a> {
+        let entries = |field, members: Option<Members<'a, _>>| {
+            let mut wanted: Vec<_> =
+                members.unwrap_or_default().0.into_iter().filter(|(key, _)| is_wanted(field, key)).collect();
+            wanted.shrink_to_fit();
+            Entries::new(Members(wanted))
+        };
+        Metadata {
+            annotations: entries(Field::Annotations, self.annotations),
+            labels: entries(Field::Labels, self.labels),
+        }
+    }
+}
+
+/// Sorted.
+fn unique_keys<'s>(settings: &'s Settings) -> ByField<Vec<&'s str>> {
+    let mut keys = ByField::<Vec<_>>::default();
+    for (field, verbs) in settings.rules.iter().flat_map(|rule| rule.all_verbs()) {
+        keys[field].extend(verbs.unique.iter().flat_map(|key| spellings::both(field, key)));
+    }
+    Field::ALL.into_iter().for_each(|field| keys[field].sort_unstable());
+    keys
+}
+
+/// The host's errors have no codes, only these texts.
+fn parse<'a, T: Deserialize<'a>>(answer: &'a Result<Vec<u8>, String>) -> Result<T, ReadFailure> {
+    match answer {
+        Ok(json) if json.len() > MAX_ANSWER_BYTES => Err(ReadFailure::TooLarge),
+        Ok(json) => {
+            serde_json::from_str(simdutf8::basic::from_utf8(json).map_err(unreadable)?).map_err(unreadable)
+        }
+        Err(error) if error.contains("not been granted") || error.contains("host capability") => {
+            Err(ReadFailure::NotGranted)
+        }
+        Err(error) if error.contains("Cannot find v1/Namespace") => Err(ReadFailure::NotFound),
+        Err(error) if error.contains("not initialized") => Err(ReadFailure::NoCluster),
+        Err(error) => Err(ReadFailure::Other(error.clone())),
+    }
+}
+
+/// The cause is left out, since it could quote another tenant's object.
+fn unreadable<E>(_: E) -> ReadFailure {
+    ReadFailure::Other("its answer is unreadable".to_owned())
+}

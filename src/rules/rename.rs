@@ -1,0 +1,78 @@
+//! `rename`: no key has its old name. The fix moves the value, before any other verb sees it.
+
+use std::borrow::Cow;
+
+use super::scene::{Scene, Search};
+use crate::context::Result;
+use crate::fallible::FallibleSearch;
+use crate::finding::{Edit, Finding, Findings, Fix, Problem};
+use crate::keys::Field;
+use crate::keys::Wildcards::SpareControllers;
+use crate::object::{Entry, Marks, Metadata};
+use crate::roles::Applied;
+use crate::text::Text;
+
+pub fn find<'a>(search: &Search<'_, 'a>, found: &mut Findings<'_, 'a>) -> Result<()> {
+    let Search { scene, field, entries, .. } = *search;
+    let stored = scene.cx.request.stored.as_ref().map(|stored| &stored.metadata()[field]);
+    let is_as_stored = |key: &str| stored.is_some_and(|stored| stored.get(key) == entries.get(key));
+    for (by, old, to) in renames(search)? {
+        let value = match entries.get(&to) {
+            None => Some(old.value),
+            Some(new) if new == old.value => Some(new),
+            // A chart goes on sending the old key, and so edits the value there.
+            Some(new) if is_as_stored(&to) => Some(if is_as_stored(old.key) { new } else { old.value }),
+            Some(_) => None,
+        };
+        let Some(value) = value else {
+            found.add(search.finding_at(by, &old, Problem::RenameClash { to }))?;
+            continue;
+        };
+        let edits = vec![
+            Edit { field, key: old.key.clone(), value: None },
+            Edit { field, key: to.clone(), value: Some(value.clone()) },
+        ];
+        let finding = search.finding_at(by, &old, Problem::Renamed { from: old.key.clone(), to });
+        found.add(Finding { fix: Some(Fix { edits }), ..finding })?;
+    }
+    Ok(())
+}
+
+/// Each entry that has an old name, with its new one. The last rule decides, and in it the longer pattern.
+fn renames<'s, 'a>(search: &Search<'s, 'a>) -> Result<Vec<(Applied<'a>, Entry<'s, 'a>, Text<'a>)>> {
+    let (mut decided, mut renames) = (Marks::default(), Vec::new());
+    for (by, verbs) in search.verbs().rev() {
+        for (from, to) in verbs.rename.iter().rev() {
+            for entry in
+                search.entries.reached_by(from, SpareControllers, &decided, search.scene.cx.budget)?
+            {
+                let rest = entry.key.get(from.head().len()..).unwrap_or_default();
+                renames.push((by, entry, Text::owned(&[to.head(), rest].concat())));
+                decided.add(&entry);
+            }
+        }
+    }
+    Ok(renames)
+}
+
+/// A state of the object as the other verbs know it: under the new keys alone.
+pub fn applied<'s, 'a>(scene: Scene<'s, 'a>) -> Result<Cow<'s, Metadata<'a>>> {
+    let mut renamed = Cow::Borrowed(scene.metadata);
+    for field in Field::ALL {
+        let search = Search { scene, rules: &scene.rules.enforced, field, entries: &scene.metadata[field] };
+        for (_, old, to) in renames(&search)? {
+            let entries = &mut renamed.to_mut()[field];
+            entries.write(old.key, None, scene.cx.budget)?;
+            if entries.get(&to).is_none() {
+                entries.write(&to, Some(old.value.clone()), scene.cx.budget)?;
+            }
+        }
+    }
+    Ok(renamed)
+}
+
+/// Whether an enforced rule takes this for an old name.
+pub fn is_old_name(scene: Scene, field: Field, key: &str) -> Result<bool> {
+    let sources = scene.enforced(field).flat_map(|(_, verbs)| verbs.rename.iter());
+    Ok(sources.try_any(|(from, _)| from.matches(key, scene.cx.budget))?)
+}
