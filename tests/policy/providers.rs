@@ -4,7 +4,8 @@ use policy_host::request;
 
 use crate::support::{object, policy, yaml};
 
-const STRICT: &str = "checks: {misplaced: deny, invalid: deny, unknown: deny, conflict: deny, createOnly: deny}";
+const STRICT: &str =
+    "checks: {misplaced: deny, invalid: deny, unknown: deny, conflict: deny, createOnly: deny}";
 const INGRESS: &str = "apiVersion: networking.k8s.io/v1, kind: Ingress";
 
 /// A LoadBalancer on port 443, with the prefixes of its annotations spelt out.
@@ -15,7 +16,9 @@ fn balancer(annotations: &str) -> String {
         .replace("$lin-", "$beta/linode-loadbalancer-")
         .replace("$scw-", "$beta/scw-loadbalancer-")
         .replace("$vul-", "$beta/vultr-loadbalancer-");
-    format!("{{spec: {{type: LoadBalancer, ports: [{{name: tls, port: 443}}]}}, annotations: {{{annotations}}}}}")
+    format!(
+        "{{spec: {{type: LoadBalancer, ports: [{{name: tls, port: 443}}]}}, annotations: {{{annotations}}}}}"
+    )
 }
 
 /// `denied` is a text of the denial, or empty if the write is admitted.
@@ -37,8 +40,12 @@ fn what_controllers_write_and_people_invent_is_admitted() {
         "annotations: {traefik.ingress.kubernetes.io/service.serversScheme: h2c, kubernetes.io/ingress.class: a}",
         "annotations: {example.com/read-timeout: a, nginx.org/load-balance: a, example.com/upstream-policy: a}",
         "{type: ExternalName, annotations: {tailscale.com/tailnet-fqdn: a.b.ts.net.}}",
-        &format!("{{{INGRESS}, annotations: {{nginx.ingress.kubernetes.io/ssl-redirect: 'true', tailscale.com/tags: 'tag:a'}}}}"),
-        &format!("{{{INGRESS}, annotations: {{ingress.kubernetes.io/ssl-passthrough: 'true', haproxy.org/timeout-client: 1s}}}}"),
+        &format!(
+            "{{{INGRESS}, annotations: {{nginx.ingress.kubernetes.io/ssl-redirect: 'true', tailscale.com/tags: 'tag:a'}}}}"
+        ),
+        &format!(
+            "{{{INGRESS}, annotations: {{ingress.kubernetes.io/ssl-passthrough: 'true', haproxy.org/timeout-client: 1s}}}}"
+        ),
         &balancer("$ali-only-in-the-managed-build: a, $ali-hostname: '', $scw-proxy-protocol-v2: '*'"),
     ] {
         judge(None, submitted, "");
@@ -49,14 +56,22 @@ fn what_controllers_write_and_people_invent_is_admitted() {
 fn mistakes_are_named() {
     for (submitted, denied) in [
         ("annotations: {tailscale.com/funnel: 'true'}", "Ingresses"),
-        ("annotations: {tailscale.com/expose: 'true', tailscale.com/hostname: a.b}", "letters, digits and hyphens"),
+        (
+            "annotations: {tailscale.com/expose: 'true', tailscale.com/hostname: a.b}",
+            "letters, digits and hyphens",
+        ),
         ("annotations: {konghq.com/strip-path: 'true'}", "Ingresses"),
         ("annotations: {balancer.linkerd.io/failure-accrual-consecutive-max-failures: '3'}", "no effect"),
         (
             "{spec: {trafficDistribution: PreferClose}, annotations: {networking.istio.io/traffic-distribution: PreferSameNode}}",
             "spec.trafficDistribution",
         ),
-        (&format!("{{{INGRESS}, annotations: {{traefik.ingress.kubernetes.io/service.sticky.cookie: 'true'}}}}"), "misplaced"),
+        (
+            &format!(
+                "{{{INGRESS}, annotations: {{traefik.ingress.kubernetes.io/service.sticky.cookie: 'true'}}}}"
+            ),
+            "misplaced",
+        ),
         (&balancer("projectcontour.io/upstream-protocol.h2: '8443'"), "8443"),
         (&balancer("$ali-protocol-port: 'https:8443'"), "8443"),
         (&balancer("$ali-proxy-protocol: 'true'"), r#""on""#),
