@@ -2,8 +2,10 @@
 #![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic)]
 
 mod artifact;
+mod exposure;
 mod operators;
 mod reading;
+mod reads;
 mod rollout;
 mod world;
 mod writes;
@@ -32,6 +34,11 @@ fn main() -> Result<ExitCode> {
         operators::{arangodb, minecraft, open_liberty, crossplane, ack},
         writes::{every_way_to_write_is_repaired, dry_runs_store_nothing, kubectl_prints_warnings_and_denials},
         writes::{type_changes_both_ways, a_finalizer_can_be_removed, helm_installs_upgrades_and_rolls_back},
+        writes::{source_ranges_do_not_hold_a_load_balancer},
+        exposure::{a_class_does_not_beat_the_keys, a_change_of_type_is_judged_like_a_creation, a_dropped_key_is_put_back},
+        exposure::{external_addresses_count, an_aws_key_makes_a_cluster_ip_count},
+        reads::{a_label_on_the_namespace_changes_the_verdict, a_host_name_has_one_holder},
+        reads::{a_missing_grant_is_a_denial_that_names_the_cure},
         rollout::{existing_load_balancers_keep_their_keys, the_twin_catches_a_later_webhook, the_audit_fails_on_drift},
         rollout::{system_namespaces_are_left_out},
         reading::{values_are_read_as_kubectl_reads_them, misindented_lines_are_refused_as_kubectl_refuses_them},

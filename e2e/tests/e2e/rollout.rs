@@ -58,11 +58,7 @@ pub fn the_audit_fails_on_drift(world: &World) -> Result<()> {
     let _policy = world.install("main")?;
     let repaired = kubectl.send("create", &service("repaired", "LoadBalancer", Value::Null))?;
 
-    let audit = |deployment, stored| {
-        let mut request = policy_host::request(stored, None);
-        request["userInfo"] = json!({});
-        world.server.audit(deployment, &request)
-    };
+    let audit = |deployment, stored| world.audit(deployment, stored);
     let main = &world.pairs["main"];
     assert_eq!(audit(&main.twin, &repaired)?["allowed"], true);
     let failure = audit(&main.twin, &drifted)?;

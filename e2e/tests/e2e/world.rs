@@ -6,10 +6,13 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use e2e::{Cluster, Installed, Output, Pair, PolicyServer, Program, Sandbox, read_yaml, repository, run};
+use e2e::{
+    Cluster, Deployment, Installed, Output, Pair, PolicyServer, Program, Sandbox, read_yaml, repository, run,
+};
 use serde_json::{Value, json};
 
 pub const SCHEME: &str = "service.beta.kubernetes.io/aws-load-balancer-scheme";
+pub const AZURE_INTERNAL: &str = "service.beta.kubernetes.io/azure-load-balancer-internal";
 pub const MARKER: &str = "service-annotations-policy/stripped";
 
 pub struct World {
@@ -38,6 +41,14 @@ impl World {
         ] {
             settings.push((name, read_yaml(&format!("examples/{name}/settings.yaml"))?, extra));
         }
+        for (name, fixture, extra) in [
+            ("private", "private", None),
+            ("ranges", "ranges", None),
+            ("reads", "reads", Some("cluster-reads.yaml")),
+            ("ungranted", "reads", None),
+        ] {
+            settings.push((name, read_yaml(&format!("e2e/fixtures/{fixture}.yaml"))?, extra));
+        }
         let render = |(name, settings, extra): (_, _, Option<_>)| {
             Ok((name, Pair::render(&sandbox, name, &settings, extra.as_slice())?))
         };
@@ -49,6 +60,13 @@ impl World {
 
     pub fn install(&self, pair: &str) -> Result<Installed<'_>> {
         self.server.install(&self.cluster, &self.pairs[pair].both())
+    }
+
+    /// The response to a stored object, sent as the audit scanner sends it.
+    pub fn audit(&self, deployment: &Deployment, stored: &Value) -> Result<Value> {
+        let mut request = policy_host::request(stored, None);
+        request["userInfo"] = json!({});
+        self.server.audit(deployment, &request)
     }
 
     pub fn kubectl<'w>(&'w self, namespace: &'w str) -> Result<Kubectl<'w>> {
@@ -94,6 +112,14 @@ impl Kubectl<'_> {
             &format!("patch service {service} --type={kind} --patch-file=/dev/stdin"),
             &patch.to_string(),
         )
+    }
+
+    pub fn refused_patch(&self, service: &str, patch: Value) -> Result<String> {
+        self.run(
+            &format!("patch service {service} --type=merge --patch-file=/dev/stdin"),
+            &patch.to_string(),
+        )?
+        .failed()
     }
 }
 

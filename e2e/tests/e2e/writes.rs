@@ -82,6 +82,24 @@ pub fn type_changes_both_ways(world: &World) -> Result<()> {
     Ok(())
 }
 
+/// The API server refuses the annotation on any other type, so it has to go in the same write.
+pub fn source_ranges_do_not_hold_a_load_balancer(world: &World) -> Result<()> {
+    const RANGES: &str = "service.beta.kubernetes.io/load-balancer-source-ranges";
+    let (kubectl, _policy) = (world.kubectl("ranges")?, world.install("ranges")?);
+    for (name, submitted, removal) in [
+        ("by-author", json!({RANGES: "192.0.2.0/24"}), json!({RANGES: null})),
+        ("by-policy", Value::Null, json!({})),
+    ] {
+        let mut manifest = service(name, "LoadBalancer", submitted);
+        manifest["metadata"]["finalizers"] = json!(["service.k8s.aws/resources"]);
+        assert!(annotations(&kubectl.send("create", &manifest)?)[RANGES].is_string());
+        let patch = json!({"spec": {"type": "ClusterIP"}, "metadata": {"annotations": removal}});
+        let stored = kubectl.patch(name, patch)?;
+        assert_eq!((&stored["spec"]["type"], annotations(&stored)), (&json!("ClusterIP"), json!({})));
+    }
+    Ok(())
+}
+
 pub fn a_finalizer_can_be_removed(world: &World) -> Result<()> {
     let kubectl = world.kubectl("finalizers")?;
     let mut offender = service("web", "LoadBalancer", json!({"debug.example.com/a": "1"}));
