@@ -110,12 +110,8 @@ impl Checker<'_> {
         let input = input(source);
         let inventory =
             &Inventory::new(std::slice::from_ref(&input), &self.stored.inputs, Some(self.namespace))?;
-        let judge = Judge {
-            settings: self.settings,
-            watching: self.settings,
-            envelope: &Envelope::default(),
-            inventory,
-        };
+        let envelope = Envelope::default();
+        let judge = Judge::new(self.settings, self.settings, &envelope, inventory);
         gather(input.errors.clone(), input.resources.iter().map(|resource| judge.judge(resource)))
     }
 

@@ -23,6 +23,8 @@ pub struct Envelope {
     namespaces: Selector,
     objects: Selector,
     rules: Vec<Rule>,
+    /// The kinds that it may read. None is all.
+    granted: Option<Vec<String>>,
 }
 
 /// Whether a policy is sent a write.
@@ -113,7 +115,25 @@ impl Envelope {
             note("", "this AdmissionPolicy names no namespace, so objects of every namespace are judged");
         }
         let (objects, rules) = (field(source, spec, "objectSelector")?, field(source, spec, "rules")?);
-        Ok(Self { max_action, notes, namespace: namespace.map(str::to_owned), namespaces, objects, rules })
+        let granted = Some(
+            spec.list("contextAwareResources")
+                .iter()
+                .filter_map(|it| Some(it.text("kind")?.to_owned()))
+                .collect(),
+        );
+        Ok(Self {
+            granted,
+            max_action,
+            notes,
+            namespace: namespace.map(str::to_owned),
+            namespaces,
+            objects,
+            rules,
+        })
+    }
+
+    pub fn grants(&self, kind: &str) -> bool {
+        self.granted.as_ref().is_none_or(|kinds| kinds.iter().any(|granted| granted == kind))
     }
 
     pub fn reach(&self, write: &Write, inventory: &Inventory) -> Reach {

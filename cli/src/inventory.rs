@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde_json::{Map, Value as Json};
+use service_annotations_policy::has_placeholder;
 
 use crate::error::{Error, Errors};
 use crate::input::Input;
@@ -121,10 +122,10 @@ impl<'i> Inventory<'i> {
         })
     }
 
-    /// Where else an object of this name is stored, if nothing says that this one belongs in the default namespace.
+    /// Where else an object of this name is stored, if nothing says which namespace this one belongs in.
     pub(crate) fn stored_elsewhere(&self, write: &Write) -> Vec<String> {
-        let is_guess =
-            write.stored.is_none() && write.resource.namespace.is_none() && self.given_namespace.is_none();
+        let is_guess = write.stored.is_none()
+            && write.resource.namespace.as_deref().map_or(self.given_namespace.is_none(), has_placeholder);
         let namespaces =
             self.namesakes(write.resource).filter(|_| is_guess).into_iter().flat_map(BTreeMap::keys);
         namespaces.take(MAX_NAMESPACES_NAMED).map(|it| (*it).to_owned()).collect()

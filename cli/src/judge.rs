@@ -1,6 +1,8 @@
 //! Runs the engine on one manifest.
 
-use service_annotations_policy::{self as policy, Location, Object, Request, Settings, Verdict, judge};
+use service_annotations_policy::{
+    self as policy, Cluster, Location, Object, Read, Request, Settings, Verdict, judge,
+};
 
 use crate::envelope::{Envelope, Reach};
 use crate::error::{Error, Note, NoteKind, inert};
@@ -9,14 +11,29 @@ use crate::judgement::{Change, Detail, Exposure, Finding, Judgement, Outcome};
 use crate::resource::{Resource, Section};
 
 pub struct Judge<'j> {
-    pub settings: &'j Settings<'j>,
+    settings: &'j Settings<'j>,
     /// The same, but changing nothing: for the roles and exposure of what the policy is not sent.
-    pub watching: &'j Settings<'j>,
-    pub envelope: &'j Envelope,
-    pub inventory: &'j Inventory<'j>,
+    watching: &'j Settings<'j>,
+    envelope: &'j Envelope,
+    inventory: &'j Inventory<'j>,
+    cluster: Cluster<'j>,
 }
 
 impl<'j> Judge<'j> {
+    pub fn new(
+        settings: &'j Settings<'j>,
+        watching: &'j Settings<'j>,
+        envelope: &'j Envelope,
+        inventory: &'j Inventory<'j>,
+    ) -> Self {
+        let (mut cluster, needs_services) = (Cluster::default(), settings.reads().contains(&Read::Services));
+        let namespaces = inventory.namespaces().map(|json| (json, ""));
+        for (json, namespace) in namespaces.chain(inventory.services().take_while(|_| needs_services)) {
+            Object::from_json(json).into_iter().for_each(|object| cluster.add_in(object, namespace));
+        }
+        Self { settings, watching, envelope, inventory, cluster }
+    }
+
     pub fn judge(&self, resource: &'j Resource) -> Result<Judgement, Error> {
         let write = self.inventory.write(resource);
         let reach = self.envelope.reach(&write, self.inventory);
@@ -25,9 +42,11 @@ impl<'j> Judge<'j> {
             Some(stored) => Request::update(read(&write.object)?, read(stored)?),
             None => Request::create(read(&write.object)?),
         };
-        let request = request.or_namespace(write.namespace);
-        let is_held = matches!(reach, Reach::LeftOut(_)) || resource.is_partial();
-        let verdict = judge(if is_held { self.watching } else { self.settings }, &request);
+        let request = request.or_namespace(write.namespace).in_cluster(&self.cluster);
+        let request = if resource.is_partial() { request.as_patch() } else { request };
+        let request = if resource.has_uid { request } else { request.with_placeholders() };
+        let verdict =
+            judge(if matches!(reach, Reach::LeftOut(_)) { self.watching } else { self.settings }, &request);
 
         let mut judgement = write.passing();
         judgement.roles = verdict.roles().iter().map(|role| (*role).to_owned()).collect();
@@ -43,10 +62,8 @@ impl<'j> Judge<'j> {
                 .extend((!judgement.roles.is_empty() || !verdict.reports().is_empty()).then_some(note));
             return Ok(judgement);
         }
-        if !resource.is_partial() {
-            record(&mut judgement, &verdict, resource);
-        }
-        if matches!(reach, Reach::Unknown) && !judgement.findings.is_empty() {
+        record(&mut judgement, &verdict, resource);
+        if verdict.lacks().is_some() || (matches!(reach, Reach::Unknown) && !judgement.findings.is_empty()) {
             let lack = self.inventory.lack_of_namespace(&write);
             if !(judgement.admitted && judgement.changes.is_empty()) {
                 return Err(lack);
@@ -64,7 +81,7 @@ impl<'j> Judge<'j> {
         judgement.stored_in = self.inventory.stored_elsewhere(write);
         if !judgement.stored_in.is_empty() {
             let message = format!(
-                "it names no namespace, so it is judged as new in {}, but a {} of this name is stored in {}; give its namespace",
+                "its namespace is not given, so it is judged as new in {}, but a {} of this name is stored in {}; say which is meant",
                 write.namespace,
                 judgement.kind,
                 judgement.stored_in.join(", ")
@@ -75,7 +92,14 @@ impl<'j> Judge<'j> {
 }
 
 fn record(judgement: &mut Judgement, verdict: &Verdict, resource: &Resource) {
-    for report in verdict.reports() {
+    // The engine's words for a failed read are about grants, which are no cure here.
+    let is_failed_read = |report: &&policy::Report| {
+        verdict.lacks().is_some()
+            && report.location() == Location::Object
+            && report.rule().is_none()
+            && report.check().is_none()
+    };
+    for report in verdict.reports().iter().filter(|report| !is_failed_read(report)) {
         let (field, key, line) = match report.location() {
             Location::Annotation(key) => ("annotations", key, resource.line_of(Section::Annotations, key)),
             Location::Label(key) => ("labels", key, resource.line_of(Section::Labels, key)),
@@ -129,9 +153,9 @@ fn notes(resource: &Resource) -> Vec<Note> {
     let unsettled = resource.unsettled.iter().map(|(path, line)| {
         note(NoteKind::Placeholder, *line, format!("{path} is still to be substituted, so {PARTIAL}"))
     });
-    let placeholders = resource.placeholders.iter().map(|(field, key)| {
+    let placeholders = resource.placeholders.iter().map(|(section, key)| {
         let message = format!("the value of {key} is still to be substituted, and is not judged");
-        note(NoteKind::Placeholder, resource.line_of((*field).into(), key), message)
+        note(NoteKind::Placeholder, resource.line_of(*section, key), message)
     });
     patch.into_iter().chain(unsettled).chain(placeholders).collect()
 }

@@ -5,8 +5,8 @@ mod commands;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use commands::console::{Console, Status};
-use commands::{check, explain, fix};
+use commands::console::Console;
+use commands::{check, completions, explain, fix};
 
 /// Shows what service-annotations-policy would do to Kubernetes manifests.
 #[derive(Parser)]
@@ -23,10 +23,7 @@ enum Command {
     /// Show what is known of an annotation, or the nearest ones
     Explain(explain::Arguments),
     /// Print a shell's completion script
-    Completions {
-        /// The shell
-        shell: clap_complete::Shell,
-    },
+    Completions(completions::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -35,10 +32,7 @@ fn main() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments, &mut console),
         Command::Fix(arguments) => fix::run(&arguments, &mut console),
         Command::Explain(arguments) => explain::run(&arguments, &mut console),
-        Command::Completions { shell } => {
-            clap_complete::generate(shell, &mut Command::command(), "service-annotations", &mut console.out);
-            Ok(Status::Passed)
-        }
+        Command::Completions(arguments) => completions::run(&arguments, Command::command(), &mut console),
     };
     console.finish(result)
 }

@@ -1,6 +1,6 @@
 //! Judges all the inputs together.
 
-use service_annotations_policy::Settings;
+use service_annotations_policy::{Read, Settings};
 
 use crate::error::{Error, Errors, Note, NoteKind};
 use crate::input::Input;
@@ -78,7 +78,8 @@ impl Inputs {
         let acting = envelope.max_action.map_or_else(|| file.json().to_owned(), |action| file.capped(action));
         let watching = file.capped("warn");
         let read = |json| Settings::from_json(json).map_err(|errors| file.at(&[], errors));
-        let judge = Judge { settings: &read(&acting)?, watching: &read(&watching)?, envelope, inventory };
+        let (settings, watching) = (read(&acting)?, read(&watching)?);
+        let judge = Judge::new(&settings, &watching, envelope, inventory);
         let files = self.manifests.iter().map(|input| {
             let mut reviewed = Reviewed {
                 input,
@@ -95,8 +96,8 @@ impl Inputs {
         });
         let knows_stored =
             self.stored.iter().any(|input| input.path.is_some() || !input.source.text.trim().is_empty());
-        let notes = envelope.notes.clone();
-        Ok(Review { files: files.collect(), notes, can_repair: judge.settings.can_repair(), knows_stored })
+        let notes = notes(file, knows_stored)?;
+        Ok(Review { files: files.collect(), notes, can_repair: settings.can_repair(), knows_stored })
     }
 
     fn despite_broken_manifests(&self) -> Result<Inventory<'_>, Errors> {
@@ -106,6 +107,27 @@ impl Inputs {
     fn errors(&self) -> impl Iterator<Item = Error> {
         self.manifests.iter().flat_map(|input| input.errors.iter().cloned())
     }
+}
+
+fn notes(file: &SettingsFile, knows_stored: bool) -> Result<Vec<Note>, Errors> {
+    let (settings, mut notes) = (file.settings()?, file.envelope.notes.clone());
+    for read in settings.reads() {
+        if !file.envelope.grants(read.kind()) {
+            let message = format!(
+                "in a cluster the policy's reads would fail: its contextAwareResources lack {}",
+                read.kind()
+            );
+            notes.push(file.at(&[], message).into_note(NoteKind::Policy));
+        }
+        if read == Read::Services && !knows_stored {
+            let message = "unique is checked only among the given Services; the cluster's can be given as stored objects";
+            notes.push(file.at(&[], message).into_note(NoteKind::Cluster));
+        }
+    }
+    notes.extend(
+        settings.advice().iter().map(|advice| file.at(advice.path(), advice).into_note(NoteKind::Advice)),
+    );
+    Ok(notes)
 }
 
 impl<'r> Review<'r> {

@@ -33,8 +33,8 @@ pub struct Resource {
     pub(crate) is_patch: bool,
     /// The fields left out of `json` because a placeholder stands for all of them, with their lines.
     pub(crate) unsettled: Vec<(String, usize)>,
-    /// The annotations and labels with a placeholder in their value.
-    pub(crate) placeholders: Vec<(Field, String)>,
+    /// The keys and fields with a placeholder in their value.
+    pub(crate) placeholders: Vec<(Section, String)>,
     lines: Lines,
 }
 
@@ -157,17 +157,19 @@ impl Contents {
         }
         let is_cluster_scoped = scope::is_cluster_scoped(group(&api_version), &kind);
         let (mut lines, mut placeholders) = (Lines::default(), Vec::new());
-        for field in Field::ALL {
-            let Some(map) = node.get("metadata").and_then(|it| it.member(field.name())) else { continue };
-            lines.add(source, field.into(), map);
-            let waiting =
-                map.node.members().iter().filter(|it| uid.is_none() && strict::is_placeholder(&it.node));
-            placeholders.extend(waiting.map(|it| (field, it.key.to_string())));
+        let metadata = Field::ALL
+            .map(|field| (field.into(), node.get("metadata").and_then(|it| it.member(field.name()))));
+        for (section, map) in
+            metadata.into_iter().chain([(Section::Spec, node.member("spec").filter(|_| is_service))])
+        {
+            let Some(map) = map else { continue };
+            lines.add(source, section, map);
+            let waits = |it: &&Member| {
+                uid.is_none() && [&it.node].into_iter().chain(it.node.items()).any(strict::is_placeholder)
+            };
+            placeholders
+                .extend(map.node.members().iter().filter(waits).map(|it| (section, it.key.to_string())));
         }
-        node.member("spec")
-            .filter(|_| is_service)
-            .into_iter()
-            .for_each(|spec| lines.add(source, Section::Spec, spec));
         lines.shrink_to_fit();
 
         let resource = Resource {

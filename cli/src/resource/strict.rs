@@ -2,6 +2,8 @@
 //!
 //! A field that is merely not listed here may be newer than this code, and passes.
 
+use service_annotations_policy::has_placeholder;
+
 use crate::error::Error;
 use crate::source::SourceFile;
 use crate::yaml::{Member, Node, Value};
@@ -275,7 +277,7 @@ pub fn contradictions(source: &SourceFile, node: &Node) -> Vec<Error> {
 }
 
 pub fn is_placeholder(node: &Node) -> bool {
-    node.as_text().is_some_and(|text| text.contains("${"))
+    node.as_text().is_some_and(has_placeholder)
 }
 
 /// Takes out a type, map or list that is still to be substituted as a whole, and gives its path and place.

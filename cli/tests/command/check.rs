@@ -217,6 +217,18 @@ fn each_shell_completes_the_options() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn bash_completes_an_options_values() {
+    let typing = "COMP_WORDS=(service-annotations check --fail-on r); COMP_CWORD=3
+        _service__annotations service-annotations r --fail-on; echo ${COMPREPLY[@]}";
+    let script = run("completions bash", &[]).stdout + typing;
+    assert_eq!(
+        std::process::Command::new("bash").args(["-c", &script]).output().unwrap().stdout,
+        b"repair\n"
+    );
+}
+
 #[test]
 fn a_closed_output_changes_no_verdict() {
     let folder = crate::folder(&[("m.yaml", &SERVICE), ("bad.yaml", &annotated("bad: a"))]);

@@ -30,7 +30,7 @@ fn documents(text: &str) -> Vec<Value> {
 fn each_example_gives_its_expected_result() {
     for (folder, options) in examples() {
         let ran = run_in(&folder, &format!("check {options}"));
-        assert_eq!(ran.stderr, "");
+        assert_ne!(ran.code, 2, "{}", ran.stderr);
         expect_test::expect_file![folder.join("expected.txt")].assert_eq(&ran.stdout);
     }
 }

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic)]
 
 mod check;
+mod cluster;
 mod examples;
 mod exposure;
 mod fix;
@@ -10,6 +11,7 @@ mod formats;
 mod in_place;
 mod input;
 mod library;
+mod partial;
 mod policy;
 mod reference;
 mod rewrite;

@@ -41,6 +41,7 @@ fn an_object_stored_only_in_another_namespace_is_not_taken_for_new() {
         );
     }
 
+    assert_eq!(ran("fix", &shop, &in_namespace("${NAMESPACE}")).code, 2);
     assert_eq!(ran("fix -n shop", &shop, SERVICE).stdout, SERVICE);
     assert_eq!(ran("fix -n default", &shop, SERVICE).stdout, annotated("ttl: \"60\""));
     assert_eq!(ran("fix", &shop, &in_namespace("default")).code, 0);
