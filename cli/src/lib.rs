@@ -17,6 +17,7 @@
 //! ```
 
 mod compat;
+mod emit;
 mod envelope;
 mod error;
 mod explain;
@@ -26,6 +27,7 @@ mod inventory;
 mod judge;
 mod judgement;
 mod kustomize;
+mod pair;
 mod print;
 mod resource;
 mod review;
@@ -41,6 +43,7 @@ pub use explain::{explain, facts};
 pub use input::Input;
 pub use inventory::{Inventory, Write};
 pub use judgement::{Change, Detail, Exposure, Finding, Judgement, Operation, Outcome, Summary, Totals};
+pub use pair::{Deployment, Pair};
 pub use print::Printer;
 pub use resource::Resource;
 pub use review::{Inputs, Review, Reviewed};

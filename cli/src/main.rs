@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use commands::console::Console;
-use commands::{check, completions, explain, fix};
+use commands::{check, completions, explain, fix, manifest};
 
 /// Shows what service-annotations-policy would do to Kubernetes manifests.
 #[derive(Parser)]
@@ -20,6 +20,8 @@ enum Command {
     /// An object is repaired as if it were new. Applying such a repair to a running load balancer
     /// can replace it: pass the cluster's Services with --old to have their keys left as stored.
     Fix(fix::Arguments),
+    /// Print the mutating policy and its twin, ready for kubectl apply
+    Manifest(manifest::Arguments),
     /// Show what is known of an annotation, or the nearest ones
     Explain(explain::Arguments),
     /// Print a shell's completion script
@@ -31,6 +33,7 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Check(arguments) => check::run(&arguments, &mut console),
         Command::Fix(arguments) => fix::run(&arguments, &mut console),
+        Command::Manifest(arguments) => manifest::run(&arguments, &mut console),
         Command::Explain(arguments) => explain::run(&arguments, &mut console),
         Command::Completions(arguments) => completions::run(&arguments, Command::command(), &mut console),
     };

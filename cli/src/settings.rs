@@ -18,7 +18,9 @@ const OF_WEBHOOK_RULE: [&str; 5] = ["apiGroups", "apiVersions", "operations", "r
 #[derive(Debug)]
 pub struct SettingsFile<'s> {
     source: &'s SourceFile,
-    node: Node<'s>,
+    pub(crate) node: Node<'s>,
+    /// The policy that holds them.
+    pub(crate) policy: Option<Node<'s>>,
     json: String,
     pub(crate) envelope: Envelope,
 }
@@ -30,12 +32,18 @@ impl<'s> SettingsFile<'s> {
             documents(source).map(|document| Ok(document.map_err(|fault| fault.explained(source))?.root)),
         )?;
         roots.retain(|root| root.value != Value::Null);
-        let (node, envelope) = match &*roots {
+        let (node, policy, envelope) = match &*roots {
             [] => Default::default(),
-            [bare] if bare.get("kind").is_none() => (bare.clone(), Envelope::default()),
+            [bare] if bare.get("kind").is_none() => (bare.clone(), None, Envelope::default()),
             _ => in_policy(source, &roots)?,
         };
-        Errors(all_contradictions(source, &node)).or(Self { source, json: node.to_json(), node, envelope })
+        Errors(all_contradictions(source, &node)).or(Self {
+            source,
+            json: node.to_json(),
+            node,
+            policy,
+            envelope,
+        })
     }
 
     /// As the host would send them.
@@ -102,7 +110,10 @@ impl<'s> SettingsFile<'s> {
     }
 }
 
-fn in_policy<'s>(source: &SourceFile, roots: &[Node<'s>]) -> Result<(Node<'s>, Envelope), Errors> {
+fn in_policy<'s>(
+    source: &SourceFile,
+    roots: &[Node<'s>],
+) -> Result<(Node<'s>, Option<Node<'s>>, Envelope), Errors> {
     let objects = roots.iter().flat_map(|root| [root].into_iter().chain(root.list("items")));
     let mut policies: Vec<_> =
         objects.filter(|it| it.text("kind").is_some_and(|kind| POLICY_KINDS.contains(&kind))).collect();
@@ -134,6 +145,7 @@ fn in_policy<'s>(source: &SourceFile, roots: &[Node<'s>]) -> Result<(Node<'s>, E
     Errors(errors).or(())?;
     Ok((
         spec.and_then(|spec| spec.get("settings")).cloned().unwrap_or_default(),
+        Some(policy.clone()),
         Envelope::read(source, policy)?,
     ))
 }

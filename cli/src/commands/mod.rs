@@ -6,4 +6,5 @@ pub mod console;
 pub mod explain;
 pub mod fix;
 mod formats;
+pub mod manifest;
 mod options;

@@ -1,6 +1,6 @@
 //! The options that subcommands share, and the one way to read what they name.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum, ValueHint};
 use service_annotations::{Errors, Inputs, Judgement, NoteKind, Review, Search, SettingsFile, SourceFile};
@@ -108,12 +108,16 @@ impl Judging {
         let mut inputs = self.manifests.read(&others)?;
         inputs.stored = Search::default().read(&self.old);
         let Some(path) = &self.settings else { return Ok((inputs, SourceFile::new("", ""))) };
-        let settings = SourceFile::read(path).map_err(Errors::from)?;
-        if !self.manifests.quiet && SettingsFile::new(&settings).is_ok_and(|file| file.json() == "null") {
-            console.say("note", format!("{path:?} holds no settings, so only the built-in checks run"));
-        }
-        Ok((inputs, settings))
+        Ok((inputs, read_settings(path, self.manifests.quiet, console)?))
     }
+}
+
+pub fn read_settings(path: &Path, quiet: bool, console: &mut Console) -> Result<SourceFile, Errors> {
+    let settings = SourceFile::read(path)?;
+    if !quiet && SettingsFile::new(&settings).is_ok_and(|file| file.json() == "null") {
+        console.say("note", format!("{path:?} holds no settings, so only the built-in checks run"));
+    }
+    Ok(settings)
 }
 
 impl Threshold {

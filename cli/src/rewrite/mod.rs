@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use editor::{AddAt, Edit};
 use patch::Patch;
+pub use style::Style;
 use tokens::{indentation, next_token};
 
 use crate::error::Error;

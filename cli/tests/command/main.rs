@@ -11,6 +11,7 @@ mod formats;
 mod in_place;
 mod input;
 mod library;
+mod manifest;
 mod partial;
 mod policy;
 mod reference;

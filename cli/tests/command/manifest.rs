@@ -1,0 +1,198 @@
+//! `manifest`.
+
+use serde_json::{Value, json};
+
+use crate::{Ran, repository, run};
+
+const MODULE: &str = "registry://example.com/policy:v1";
+
+fn manifest(settings: &str, flags: &str) -> Ran {
+    run(format!("manifest --settings s.yaml --module {MODULE} {flags}").trim(), &[("s.yaml", &settings)])
+}
+
+fn specs(settings: &str, flags: &str) -> [Value; 2] {
+    let ran = manifest(settings, flags);
+    assert_eq!(ran.code, 0, "{}", ran.stderr);
+    let policies: Vec<Value> = serde_saphyr::from_multiple(&ran.stdout).unwrap();
+    <[Value; 2]>::try_from(policies).unwrap().map(|policy| policy["spec"].clone())
+}
+
+fn each(list: &Value, pointer: &str) -> Value {
+    list.as_array().unwrap().iter().map(|it| it.pointer(pointer).unwrap().clone()).collect()
+}
+
+fn refusal(ran: Ran) -> String {
+    assert_eq!((ran.code, &*ran.stdout), (2, ""));
+    ran.stderr
+}
+
+fn for_kinds(role: &str) -> String {
+    format!("roles: {{r: {role}}}\nrules: [{{name: a, roles: [r], labels: {{require: [team]}}}}]")
+}
+
+#[test]
+fn the_two_differ_only_in_mutating_auditing_and_the_ceiling() {
+    for (own, of_twin) in
+        [(None, "deny"), (Some("mutate"), "deny"), (Some("deny"), "deny"), (Some("warn"), "warn")]
+    {
+        let [mut first, twin] = specs(&json!({"maxAction": own}).to_string(), "");
+        assert_eq!(first["settings"], json!({"maxAction": own}));
+        assert_eq!([&first["mutating"], &first["backgroundAudit"]], [true, false]);
+        (first["mutating"], first["backgroundAudit"]) = (json!(false), json!(true));
+        first["settings"]["maxAction"] = json!(of_twin);
+        assert_eq!(first, twin);
+    }
+    assert_eq!(specs("", "")[0]["settings"], json!({}));
+}
+
+#[test]
+fn it_has_the_safeguards_of_the_files_in_deploy() {
+    let text = std::fs::read_to_string(repository("deploy/policy.yaml")).unwrap();
+    let policy: Value = serde_saphyr::from_str(&text).unwrap();
+    let [spec, _] = specs("{}", "");
+    for field in ["/policyServer", "/failurePolicy", "/namespaceSelector", "/rules", "/matchConditions/0"] {
+        assert_eq!(spec.pointer(field).unwrap(), policy["spec"].pointer(field).unwrap());
+    }
+}
+
+#[test]
+fn settings_read_back_the_same() {
+    let values = [
+        "yes",
+        "No",
+        "y",
+        "on",
+        "~",
+        "null",
+        "",
+        "007",
+        "1e3",
+        "0x1f",
+        "1_000",
+        "12:30",
+        "2024-01-01",
+        "$(namespace)",
+        "${X}",
+        "a: b",
+        "a #b",
+        " a ",
+        "*",
+        "- a",
+        "\"'\\",
+        "a\nb\n",
+        "\u{85}\u{2028}",
+        "é",
+        "<<",
+        "=",
+        "---",
+    ];
+    let set: serde_json::Map<_, _> =
+        values.iter().enumerate().map(|(at, it)| (at.to_string(), json!(it))).collect();
+    let verbs =
+        json!({"set": set, "allow": [], "values": {"no": {"min": 0, "max": 65535}, "x*": {"oneOf": values}}});
+    let settings = json!({"providers": [], "rules": [{"name": "off", "annotations": verbs}]});
+    assert_eq!(specs(&settings.to_string(), "")[0]["settings"], settings);
+    assert!(manifest(&settings.to_string(), "").stdout.contains(r#""0": "yes""#));
+
+    let shared = "rules:\n- &a {name: a, labels: {deny: &d [x]}}\n- {<<: *a, name: b}";
+    assert_eq!(specs(shared, "")[0]["settings"]["rules"][1], json!({"name": "b", "labels": {"deny": ["x"]}}));
+}
+
+#[test]
+fn updates_are_skipped_only_if_the_settings_would_pass_them() {
+    let names = |settings| each(&specs(settings, "")[0]["matchConditions"], "/name");
+    assert_eq!(names("{}"), json!(["not-the-api-server", "changes-what-is-read"]));
+    for settings in
+        ["existing: enforce", "trackAs: a", "rules: [{name: a, existing: enforce, labels: {deny: [x]}}]"]
+    {
+        assert_eq!(names(settings), json!(["not-the-api-server"]));
+    }
+}
+
+#[test]
+fn grants_follow_from_the_settings() {
+    let grants = |settings: &str| specs(settings, "")[0]["contextAwareResources"].clone();
+    let of = |kind| json!([{"apiVersion": "v1", "kind": kind}]);
+    assert_eq!(grants("{}"), Value::Null);
+    assert_eq!(grants(&for_kinds("{namespaceSelector: {matchLabels: {a: b}}}")), of("Namespace"));
+    assert_eq!(grants("rules: [{name: a, annotations: {unique: [host]}}]"), of("Service"));
+}
+
+#[test]
+fn built_in_kinds_need_no_resource() {
+    let kinds =
+        "{kinds: [Endpoints, apps/Deployment, networking.k8s.io/Ingress, networking.k8s.io/NetworkPolicy]}";
+    let [spec, _] = specs(&for_kinds(kinds), "--resource v1/services");
+    assert_eq!(
+        each(&spec["rules"], "/resources/0"),
+        json!(["services", "endpoints", "deployments", "ingresses", "networkpolicies"])
+    );
+    assert_eq!(spec["rules"][2]["apiGroups"], json!(["apps"]));
+}
+
+#[test]
+fn no_other_kind_can_be_forgotten() {
+    for (kinds, flags, says) in [
+        ("'*.k8s.aws/*'", "", "`*.k8s.aws/*` is a pattern"),
+        ("'*.k8s.aws/*'", "--resource a.io/v1/buckets", "`*.k8s.aws/*` is a pattern"),
+        ("a.io/Cat", "--resource b.io/v1/cats", "give its resource as a.io/VERSION/PLURAL"),
+        ("a.io/Cat, a.io/Dog", "--resource a.io/v1/cats --resource a.io/v2/cats", "each of the 2 kinds"),
+        ("Deployment", "", "write apps/Deployment"),
+        ("a.io/Cat", "--resource a.io/v1/Cat", "is not GROUP/VERSION/PLURAL"),
+        ("a.io/Cat", "--resource a.io/v1/*", "is not GROUP/VERSION/PLURAL"),
+        ("a.io/Cat", "--resource a.io/cats", "is not GROUP/VERSION/PLURAL"),
+    ] {
+        let said = refusal(manifest(&for_kinds(&format!("{{kinds: [{kinds}]}}")), flags));
+        assert!(said.contains(says), "{said}");
+    }
+    let [spec, _] = specs(
+        &for_kinds("{kinds: ['*.k8s.aws/*', a.io/Cat]}"),
+        "--resource s3.k8s.aws/v1/buckets,a.io/v2/cats",
+    );
+    assert_eq!(each(&spec["rules"], "/apiVersions/0"), json!(["v1", "v1", "v2"]));
+}
+
+#[test]
+fn other_kinds_are_sent_only_from_the_namespaces_of_their_roles() {
+    let [spec, _] = specs(&for_kinds("{kinds: [Pod, Service], namespaces: [b, a]}"), "");
+    assert_eq!(
+        spec["matchConditions"][2]["expression"],
+        "(request.resource.group != '' || request.resource.resource != 'pods' || request.?namespace.orValue('') in ['a', 'b'])"
+    );
+    for role in ["{kinds: [Pod]}", "{kinds: [Pod], namespaces: [a, 'b*']}"] {
+        assert_eq!(specs(&for_kinds(role), "")[0]["matchConditions"][2], Value::Null);
+        assert!(manifest(&for_kinds(role), "").stderr.contains("every new Pod will wait"));
+    }
+}
+
+#[test]
+fn a_policy_keeps_its_own_fields_and_loses_what_followed_from_other_settings() {
+    let first = manifest("rules: [{name: a, annotations: {unique: [host]}}]", "--name ours").stdout;
+    assert_eq!(manifest(&first, "").stdout, first);
+
+    let edited =
+        (first.replace("unique:", "deny:").replace("  settings:\n", "  settings:\n    trackAs: a\n"))
+            .replace("policyServer: default", "policyServer: edge\n  timeoutSeconds: 5")
+            .replace("  matchConditions:\n", "  matchConditions:\n    - {name: mine, expression: 'true'}\n");
+    let [_, twin] = specs(&edited, "");
+    assert_eq!([&twin["policyServer"], &twin["timeoutSeconds"]], [&json!("edge"), &json!(5)]);
+    assert_eq!(each(&twin["matchConditions"], "/name"), json!(["not-the-api-server", "mine"]));
+    assert_eq!(twin["contextAwareResources"], Value::Null);
+}
+
+#[test]
+fn nothing_is_printed_that_would_stop_a_policy_server_or_widen_a_policy() {
+    assert!(refusal(manifest("checks:\n  invalid: denny", "")).contains("s.yaml:2: checks.invalid"));
+    assert!(refusal(manifest("{}", "--name Ours")).contains("--name: `Ours`"));
+    assert!(refusal(manifest("kind: AdmissionPolicy", "")).contains("is for one namespace"));
+    assert!(
+        refusal(manifest("kind: ClusterAdmissionPolicy\nspec: {mutating: false}", ""))
+            .contains("does not mutate")
+    );
+    for module in ["oci://example.com/a:v1", "policy.wasm", "./a", "registry://", ""] {
+        assert!(
+            refusal(run(&format!("manifest --settings s.yaml --module={module}"), &[]))
+                .contains("is not a URL")
+        );
+    }
+}
