@@ -6,10 +6,7 @@ use serde::de::value::{Error, StrDeserializer};
 
 use crate::rows::Test;
 use crate::schema::Provider;
-use crate::terms::SpecField;
-
-const TRUE: [&str; 6] = ["true", "True", "TRUE", "t", "T", "1"];
-const FALSE: [&str; 6] = ["false", "False", "FALSE", "f", "F", "0"];
+use crate::terms::{GO_FALSE, GO_TRUE, SpecField};
 
 /// Resolves the keys that one provider's tables name, and remembers what they read.
 pub struct Scope<'a> {
@@ -89,7 +86,9 @@ impl<'a> Scope<'a> {
 impl Test {
     fn like(&self) -> Result<String> {
         let mut values = self.is.clone();
-        values.extend(self.bool.into_iter().flat_map(|it| if it { TRUE } else { FALSE }).map(str::to_owned));
+        values.extend(
+            self.bool.into_iter().flat_map(|it| if it { GO_TRUE } else { GO_FALSE }).map(str::to_owned),
+        );
         values.extend(self.family.or(self.first_family).map(|family| format!("{family:?}")));
         Ok(match (&values[..], &self.is_not[..], &self.contains, &self.pair, self.any_case) {
             ([], [], None, None, false) if self.filled || self.authors_id.is_some() => "Filled".to_owned(),

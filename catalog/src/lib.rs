@@ -39,7 +39,7 @@ pub use lookup::{find, is_load_balancer_finalizer, is_load_balancer_key, keys, o
 pub use mistaken::mistaken_key;
 pub use model::{Citation, Entry, Facts, Key, Provider, Providers, Spellings};
 pub use near::{likely_key, near_miss};
-pub use ports::Ports;
+pub use ports::{Ports, ServicePorts};
 pub use shape::{Flaw, Json, Shape};
 pub use terms::{
     Access, Address, Effect, Host, PortsBy, PortsIn, ProviderKind, RangeFormat, Separator, ServiceRole,

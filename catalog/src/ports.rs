@@ -25,20 +25,27 @@ pub struct Ports {
     pub otherwise: &'static str,
 }
 
-impl Ports {
-    /// The first port that the annotation names and the Service lacks. A Service without ports is not judged.
-    pub fn missing(&self, key: &str, value: &str, service: &dyn Service) -> Option<String> {
-        let mut named = self.named(key, value);
-        named.retain(|port| self.is_port(port));
-        if named.is_empty() || !self.guard.holds(service) {
-            return None;
-        }
+/// The numbers and names of a Service's ports.
+#[derive(Debug)]
+pub struct ServicePorts(BTreeSet<String>);
+
+impl ServicePorts {
+    /// Reads them once, for any number of keys.
+    pub fn of(service: &dyn Service) -> Self {
         let present = RefCell::new(BTreeSet::new());
         service.has_port(&|number, name| {
             present.borrow_mut().extend([number.to_string(), name.to_owned()]);
             false
         });
-        let present = present.into_inner();
+        Self(present.into_inner())
+    }
+}
+
+impl Ports {
+    /// The first port that the annotation names and the Service lacks. A Service without ports is not judged.
+    pub fn missing(&self, key: &str, value: &str, ServicePorts(present): &ServicePorts) -> Option<String> {
+        let mut named = self.named(key, value);
+        named.retain(|port| self.is_port(port));
         let exists = |port: &String| present.contains(&port.to_ascii_lowercase());
         let is_excused = present.is_empty() || (self.one_is_enough && named.iter().any(exists));
         named.into_iter().find(|port| !is_excused && !exists(port))

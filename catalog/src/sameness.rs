@@ -1,11 +1,8 @@
 //! Whether a provider builds the same from two states of a Service, as far as one key goes.
 
-use crate::terms::Syntax;
+use crate::terms::{GO_FALSE, GO_TRUE, Syntax};
 use crate::test::{Guard, Input, Service};
 use crate::value::ValueType;
-
-const GO_TRUE: [&str; 6] = ["true", "True", "TRUE", "t", "T", "1"];
-const GO_FALSE: [&str; 6] = ["false", "False", "FALSE", "f", "F", "0"];
 
 /// What a key comes down to.
 #[derive(Debug, PartialEq)]

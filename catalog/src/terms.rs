@@ -2,6 +2,11 @@
 
 use serde::Deserialize;
 
+/// What Go's `strconv.ParseBool` reads as true...
+pub const GO_TRUE: [&str; 6] = ["true", "True", "TRUE", "t", "T", "1"];
+/// ...and as false.
+pub const GO_FALSE: [&str; 6] = ["false", "False", "FALSE", "f", "F", "0"];
+
 /// The built-in role of a core Service. Every Service holds exactly one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 pub enum ServiceRole {

@@ -7,10 +7,8 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use ipnet::IpNet;
 use serde::de::IgnoredAny;
 
-use crate::{Separator, Syntax};
+use crate::terms::{GO_FALSE, GO_TRUE, Separator, Syntax};
 
-const GO_BOOLS: [&str; 12] =
-    ["true", "false", "True", "False", "TRUE", "FALSE", "t", "f", "T", "F", "1", "0"];
 /// What people write for "off".
 const OFF: [&str; 6] = ["false", "f", "0", "no", "off", "disabled"];
 
@@ -70,7 +68,7 @@ impl ValueType {
         match self.syntax {
             Syntax::Text => self.max.is_none_or(|max| item.len() as i64 <= max),
             Syntax::OneOf => self.is_among(self.values, item),
-            Syntax::GoBool => GO_BOOLS.contains(&item),
+            Syntax::GoBool => GO_TRUE.contains(&item) || GO_FALSE.contains(&item),
             Syntax::True => self.is_among(&["true", ""], item) || means_off(),
             Syntax::UnlessFalse => item == "false" || !means_off(),
             Syntax::Flag => !means_off(),

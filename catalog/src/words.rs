@@ -4,15 +4,12 @@ use std::fmt::{self, Display, Formatter};
 
 use crate::exposure::{AccessRow, AddressRow};
 use crate::ports::Ports;
-use crate::terms::{Access, Address, PortsBy, PortsIn};
+use crate::terms::{Access, Address, GO_FALSE, GO_TRUE, PortsBy, PortsIn};
 use crate::test::{Guard, Input, Match, Test};
-
-/// Go's spellings of a boolean, of which the first stands for all.
-const GO_BOOL_SPELLINGS: usize = 6;
 
 fn choices(values: &[&str]) -> impl Display {
     fmt::from_fn(move |out| match values {
-        [first @ ("true" | "false"), ..] if values.len() == GO_BOOL_SPELLINGS => out.write_str(first),
+        [first, ..] if values == GO_TRUE || values == GO_FALSE => out.write_str(first),
         _ => values.iter().enumerate().try_for_each(|(index, value)| {
             write!(out, "{}\"{value}\"", if index == 0 { "" } else { " or " })
         }),

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use service_annotations_catalog::Entry;
+use service_annotations_catalog::{Entry, ServicePorts};
 
 use super::inspection::Inspection;
 use crate::budget::Work;
@@ -15,6 +15,8 @@ pub fn find<'a>(inspection: Inspection<'_, 'a>, found: &mut Findings<'_, 'a>) ->
     let Inspection { scene, listed, .. } = inspection;
     let view = View::of(scene);
     let bytes = LazyCell::new(|| view.bytes());
+    let present =
+        LazyCell::new(|| scene.cx.budget.pay(Work::Parsing(*bytes)).map(|()| ServicePorts::of(&view)));
     let acts = |entry: &Entry| {
         opinions::fits(entry, scene.role(), scene.kind()) == Some(true) && entry.might_serve(&view)
     };
@@ -33,9 +35,10 @@ pub fn find<'a>(inspection: Inspection<'_, 'a>, found: &mut Findings<'_, 'a>) ->
         // Providers differ in how they read one list, so all that might serve the Service must miss a port.
         let mut missing = Vec::new();
         for entry in known.entries_of(listed).filter(|entry| !entry.ports().is_empty() && acts(entry)) {
-            scene.cx.budget.pay(Work::Parsing(3 * *bytes))?;
-            missing.push(entry.ports().iter().find_map(|ports| {
-                let port = ports.missing(annotation.key, annotation.value, &view)?;
+            scene.cx.budget.pay(Work::Parsing(3 * annotation.value.len()))?;
+            let present = present.as_ref().map_err(|halt| *halt)?;
+            missing.push(entry.ports().iter().filter(|ports| ports.guard.holds(&view)).find_map(|ports| {
+                let port = ports.missing(annotation.key, annotation.value, present)?;
                 Some(CheckProblem::MissingPort { entry, ports, port })
             }));
         }
