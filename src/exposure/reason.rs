@@ -1,6 +1,6 @@
 //! Why a Service has its level.
 
-use service_annotations_catalog::{Address, Guard, Input, Provider, Service, SpecField};
+use service_annotations_catalog::{Address, Guard, Input, Provider, Providers, Service, SpecField};
 
 use super::assessment::{Assessment, Decider, public_external_ips};
 use super::level::Level;
@@ -17,6 +17,8 @@ pub struct Cause {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reason {
     NoLoadBalancer,
+    /// Nothing points to one provider, so naming the worst would mislead.
+    AnyCloud,
     ExternalIp {
         address: String,
     },
@@ -67,7 +69,11 @@ pub enum Finding {
 impl Assessment<'_> {
     /// Why it has its level.
     pub fn reason(&self) -> Reason {
-        self.reason_above(Level::Restricted)
+        let is_a_guess = self.listed == Providers::ALL
+            && self.level == Level::Public
+            && matches!(self.decided_by, Decider::Provider(_))
+            && !self.service.has(SpecField::LoadBalancerClass, &|_| true);
+        if is_a_guess { Reason::AnyCloud } else { self.reason_above(Level::Restricted) }
     }
 
     /// Why it is above a ceiling: for `private` that is its address, and for `restricted` its ranges.

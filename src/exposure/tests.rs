@@ -376,4 +376,5 @@ fn without_a_list_the_keys_point_to_the_providers() {
     let likely = |key: &str| likely_providers(find(&long(key)).into_iter(), &service(json!({})));
     assert_eq!(likely("$beta/azure-load-balancer-internal"), listed("azure"));
     assert_eq!(likely("$beta/load-balancer-source-ranges"), Providers::ALL);
+    assert!(assess(Providers::ALL, &service(json!({}))).reason().to_string().contains("list providers"));
 }

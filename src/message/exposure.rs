@@ -29,6 +29,9 @@ impl Display for Reason {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         match self {
             Self::NoLoadBalancer => out.write_str("it gets no load balancer"),
+            Self::AnyCloud => out.write_str(
+                "nothing in it asks for a private load balancer; list providers for an exact answer",
+            ),
             Self::ExternalIp { address } => {
                 write!(out, "spec.externalIPs holds the public address {}", Shown::quoted(address))
             }
