@@ -24,6 +24,8 @@ pub struct Inventory<'i> {
     /// Each as JSON, or else two manifests of it that disagree.
     namespaces: BTreeMap<&'i str, Result<String, [&'i Resource; 2]>>,
     services: Vec<&'i Resource>,
+    /// Each manifest is its own stored object.
+    pub(crate) is_all_stored: bool,
 }
 
 /// The write that applying a manifest would make.
@@ -64,6 +66,7 @@ impl<'i> Inventory<'i> {
             stored: HashMap::new(),
             namespaces: namespaces(whole(stored)).into_iter().chain(namespaces(whole(manifests))).collect(),
             services: all().filter(|it| it.is_core("Service")).collect(),
+            is_all_stored: false,
         };
         let mut errors: Vec<_> = stored.iter().flat_map(|input| input.errors.clone()).collect();
         for resource in whole(stored) {
@@ -82,8 +85,9 @@ impl<'i> Inventory<'i> {
         let namespace = self.namespace_of(resource);
         let stored =
             self.namesakes(resource).and_then(|namesakes| namesakes.get(namespace)).map(|it| &*it.json);
+        let stored = stored.or((self.is_all_stored && !resource.is_partial()).then_some(&*resource.json));
         let has_stray_namespace = namespace.is_empty() && resource.namespace.is_some();
-        let object = match stored.filter(|stored| stored.contains(r#""finalizers":"#)) {
+        let object = match stored.filter(|it| *it != resource.json && it.contains(r#""finalizers":"#)) {
             None if !has_stray_namespace => Cow::Borrowed(&*resource.json),
             finalized => Cow::Owned(with_metadata(&resource.json, |metadata| {
                 metadata.retain(|key, _| key != "namespace" || !has_stray_namespace);

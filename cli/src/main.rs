@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use commands::console::Console;
-use commands::{check, completions, explain, fix, manifest};
+use commands::{check, completions, explain, fix, init, manifest, report, test};
 
 /// Shows what service-annotations-policy would do to Kubernetes manifests.
 #[derive(Parser)]
@@ -20,6 +20,16 @@ enum Command {
     /// An object is repaired as if it were new. Applying such a repair to a running load balancer
     /// can replace it: pass the cluster's Services with --old to have their keys left as stored.
     Fix(fix::Arguments),
+    /// Sum up a cluster: what is exposed, what is found, and what there is to do
+    ///
+    /// Give it the output of `kubectl get svc,ns -A -o yaml`.
+    Report(report::Arguments),
+    /// Print first settings, which admit the given objects as they are
+    ///
+    /// Give it the output of `kubectl get svc,ns -A -o yaml`.
+    Init(init::Arguments),
+    /// Test settings against the verdicts and changes that are expected of them
+    Test(test::Arguments),
     /// Print the mutating policy and its twin, ready for kubectl apply
     Manifest(manifest::Arguments),
     /// Show what is known of an annotation, or the nearest ones
@@ -33,6 +43,9 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Check(arguments) => check::run(&arguments, &mut console),
         Command::Fix(arguments) => fix::run(&arguments, &mut console),
+        Command::Report(arguments) => report::run(arguments, &mut console),
+        Command::Init(arguments) => init::run(&arguments, &mut console),
+        Command::Test(arguments) => test::run(&arguments, &mut console),
         Command::Manifest(arguments) => manifest::run(&arguments, &mut console),
         Command::Explain(arguments) => explain::run(&arguments, &mut console),
         Command::Completions(arguments) => completions::run(&arguments, Command::command(), &mut console),

@@ -73,6 +73,13 @@ impl Inputs {
         }
     }
 
+    /// Judges each manifest as an update that changes nothing.
+    pub(crate) fn review_as_stored(&self, settings: &SourceFile) -> Result<Review<'_>, Errors> {
+        let mut inventory = Inventory::new(&self.manifests, &[], self.namespace.as_deref())?;
+        inventory.is_all_stored = true;
+        self.judged(&SettingsFile::new(settings)?, &inventory)
+    }
+
     fn judged(&self, file: &SettingsFile, inventory: &Inventory) -> Result<Review<'_>, Errors> {
         let envelope = &file.envelope;
         let acting = envelope.max_action.map_or_else(|| file.json().to_owned(), |action| file.capped(action));

@@ -6,5 +6,8 @@ pub mod console;
 pub mod explain;
 pub mod fix;
 mod formats;
+pub mod init;
 pub mod manifest;
 mod options;
+pub mod report;
+pub mod test;

@@ -28,11 +28,10 @@ fn documents(text: &str) -> Vec<Value> {
 
 #[test]
 fn each_example_gives_its_expected_result() {
-    for (folder, options) in examples() {
-        let ran = run_in(&folder, &format!("check {options}"));
-        assert_ne!(ran.code, 2, "{}", ran.stderr);
-        expect_test::expect_file![folder.join("expected.txt")].assert_eq(&ran.stdout);
-    }
+    let update = if std::env::var_os("UPDATE_EXPECT").is_some() { " --update" } else { "" };
+    let ran = run_in(&repository("examples"), &format!("test .{update}"));
+    assert!(ran.code == 0, "if this is intended, run `make generate`:\n{}{}", ran.stdout, ran.stderr);
+    assert!(ran.stdout.contains(&format!("\n{} passed", examples().len())), "{}", ran.stdout);
 }
 
 #[test]

@@ -9,14 +9,17 @@ mod fix;
 mod folders;
 mod formats;
 mod in_place;
+mod init;
 mod input;
 mod library;
 mod manifest;
 mod partial;
 mod policy;
 mod reference;
+mod report;
 mod rewrite;
 mod stored;
+mod test;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -76,6 +79,15 @@ fn folder(files: Files) -> tempfile::TempDir {
         fs::write(path, content).unwrap();
     }
     folder
+}
+
+/// A Service, from `NAMESPACE/NAME` and the members of three maps.
+fn service(name: &str, metadata: &str, spec: &str, ingress: &str) -> String {
+    let (namespace, name) = name.split_once('/').unwrap();
+    format!(
+        "---\napiVersion: v1\nkind: Service\nmetadata: {{name: {name}, namespace: {namespace}, {metadata}}}\n\
+         spec: {{ports: [{{port: 80}}], {spec}}}\nstatus: {{loadBalancer: {{ingress: [{ingress}]}}}}\n"
+    )
 }
 
 fn annotated(lines: &str) -> String {

@@ -1,0 +1,172 @@
+//! A whole cluster in figures and worklists. These types are the JSON output of `report`.
+
+mod status;
+mod subject;
+mod trial;
+mod work;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+pub use subject::Subject;
+pub use work::{Tally, Task, Worklists};
+use work::{findings, tallies, worklists};
+
+use crate::error::Errors;
+use crate::judgement::Summary;
+use crate::review::{Inputs, Review};
+use crate::settings::SettingsFile;
+use crate::signs::{Signs, builds_load_balancers};
+use crate::source::SourceFile;
+
+/// What is exposed in a cluster, and what some settings would make of it.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Survey {
+    /// The providers of load balancers that the levels go by. Without any, each Service has the worst level of
+    /// those that its own keys point to, or else of all.
+    pub providers: Vec<String>,
+    /// The settings list none, and these are the ones that the Services show.
+    pub providers_seen: bool,
+    /// All Services.
+    pub exposure: Levels,
+    /// Those of each namespace, the most exposed first.
+    pub namespaces: Vec<NamespaceLevels>,
+    /// The public Services, and then the unknown ones.
+    pub exposed: Vec<Standing>,
+    /// The Services whose `status` contradicts what their manifest implies.
+    pub disagreements: Vec<Standing>,
+    /// The settings only warn. All that follows is what they will do once they no longer do.
+    pub trial: bool,
+    /// If every object were created anew.
+    pub as_new: Summary,
+    /// If every object were written again as it is.
+    pub next_write: Summary,
+    /// By what found them, the most frequent first.
+    pub findings: Vec<Tally>,
+    /// What it takes to be rid of each finding.
+    pub worklists: Worklists,
+}
+
+/// How many Services have each level.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[non_exhaustive]
+pub struct Levels {
+    /// Anyone can reach them.
+    pub public: usize,
+    /// The object does not settle it.
+    pub unknown: usize,
+    /// Few can reach their public address.
+    pub restricted: usize,
+    /// They have no public address.
+    pub private: usize,
+}
+
+/// The Services of one namespace.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct NamespaceLevels {
+    /// Its name.
+    pub name: String,
+    /// Their levels.
+    #[serde(flatten)]
+    pub levels: Levels,
+}
+
+/// One Service's exposure.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Standing {
+    /// The Service.
+    #[serde(flatten)]
+    pub subject: Subject,
+    /// The level that its `status` shows, or else the inferred one.
+    pub level: &'static str,
+    /// Why.
+    pub reason: String,
+    /// The level without its `status`.
+    pub inferred: &'static str,
+    /// Why.
+    pub inferred_reason: String,
+}
+
+impl Inputs {
+    /// Takes the manifests for what a cluster stores. An object that has no verdict has only its exposure here.
+    pub fn survey(&self, settings: &SourceFile) -> Result<Survey, Errors> {
+        let file = SettingsFile::new(settings)?;
+        file.settings()?;
+        let acting = trial::acting(&file);
+        let as_new = self.review(&acting)?;
+        let listed: Option<Vec<String>> =
+            Option::deserialize(json!(file.node.get("providers"))).ok().flatten();
+        let seen = || Some(Signs::of(&as_new).listed(None).ok()?.into_keys().map(str::to_owned).collect());
+        let providers = listed.clone().or_else(seen);
+        let standings = standings(&self.review_as_stored(&trial::watching(providers.as_deref()))?);
+        let mut namespaces: BTreeMap<_, Levels> = BTreeMap::new();
+        let mut exposure = Levels::default();
+        for standing in &standings {
+            exposure.count(standing.level);
+            namespaces.entry(&standing.subject.namespace).or_default().count(standing.level);
+        }
+        let namespaces =
+            namespaces.into_iter().map(|(name, levels)| NamespaceLevels { name: name.clone(), levels });
+        let mut namespaces: Vec<_> = namespaces.collect();
+        namespaces.sort_by_key(|it| Reverse(it.levels));
+        let of_level = |level| standings.iter().filter(move |it| it.level == level);
+        let is_contradicted = |it: &&Standing| it.inferred != it.level && it.inferred != "unknown";
+
+        let (next, enforced) =
+            (self.review_as_stored(&acting)?, self.review_as_stored(&trial::enforcing(&file))?);
+        let found = findings(&enforced, &as_new);
+        Ok(Survey {
+            providers_seen: listed.is_none() && providers.is_some(),
+            providers: providers.into_iter().flatten().filter(|it| builds_load_balancers(it)).collect(),
+            exposure,
+            namespaces,
+            exposed: of_level("public").chain(of_level("unknown")).cloned().collect(),
+            disagreements: of_level("public")
+                .chain(of_level("private"))
+                .filter(is_contradicted)
+                .cloned()
+                .collect(),
+            trial: trial::is_trial(&file),
+            as_new: Summary::of(as_new.judgements()),
+            next_write: Summary::of(next.judgements()),
+            findings: tallies(&found),
+            worklists: worklists(found, &next),
+        })
+    }
+}
+
+impl Levels {
+    fn count(&mut self, level: &str) {
+        *match level {
+            "private" => &mut self.private,
+            "restricted" => &mut self.restricted,
+            "public" => &mut self.public,
+            _ => &mut self.unknown,
+        } += 1;
+    }
+}
+
+fn standings(review: &Review) -> Vec<Standing> {
+    let objects = review.files().iter().flat_map(|file| &file.objects);
+    let services = objects.filter(|(resource, _)| resource.is_core("Service") && !resource.is_patch);
+    let mut standings: Vec<_> = services
+        .map(|(resource, judgement)| {
+            let (inferred, inferred_reason) = (judgement.exposure.clone())
+                .map_or(("unknown", "part of it is still to be substituted".to_owned()), |it| {
+                    (it.level, it.reason)
+                });
+            let (level, reason) = status::overruling(resource.json(), inferred)
+                .unwrap_or_else(|| (inferred, inferred_reason.clone()));
+            Standing { subject: Subject::of(judgement), level, reason, inferred, inferred_reason }
+        })
+        .collect();
+    standings.sort_by(|a, b| a.subject.cmp(&b.subject));
+    standings
+}

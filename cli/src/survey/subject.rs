@@ -1,0 +1,34 @@
+//! How a survey names an object.
+
+use serde::Serialize;
+
+use crate::judgement::Judgement;
+
+/// Which object, and where it was read.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[non_exhaustive]
+pub struct Subject {
+    /// Empty for a cluster-scoped kind.
+    pub namespace: String,
+    /// Its name.
+    pub name: String,
+    /// Its `kind`.
+    pub kind: String,
+    /// The file's name.
+    pub file: String,
+    /// Counted from 1.
+    pub line: usize,
+}
+
+impl Subject {
+    pub(super) fn of(judgement: &Judgement) -> Self {
+        let Judgement { namespace, name, kind, file, line, .. } = judgement;
+        Self {
+            namespace: namespace.clone(),
+            name: name.clone(),
+            kind: kind.clone(),
+            file: file.clone(),
+            line: *line,
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! A cluster's findings, by rule and by what it takes to be rid of them.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::subject::Subject;
+use crate::judgement::{Detail, Finding, Judgement, Outcome};
+use crate::review::Review;
+
+/// The findings of one rule or check.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Tally {
+    /// Such as `rule NAME` or `check NAME`.
+    pub source: String,
+    /// How many it has.
+    pub findings: usize,
+    /// On how many objects.
+    pub objects: usize,
+}
+
+/// An object is on each list that one of its findings belongs to.
+#[derive(Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Worklists {
+    /// The policy repairs these, under `existing: enforce`.
+    pub repaired: Vec<Task>,
+    /// Somebody must edit these.
+    pub person: Vec<Task>,
+    /// Their running load balancers cannot take the edit.
+    pub recreate: Vec<Task>,
+}
+
+/// One object on a worklist.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Task {
+    /// The object.
+    #[serde(flatten)]
+    pub subject: Subject,
+    /// Its findings that belong on this list.
+    pub messages: Vec<String>,
+    /// Its next write is changed, for a repair, or else denied, with `existing` as it is set now.
+    pub acted_on: bool,
+    /// Under `existing: enforce`, these findings deny every write of it.
+    pub blocks_if_enforced: bool,
+}
+
+pub type Found<'r> = BTreeMap<Subject, Vec<Item<'r>>>;
+
+pub struct Item<'r> {
+    finding: &'r Finding,
+    detail: &'r Detail,
+    is_of_update: bool,
+}
+
+impl<'r> Item<'r> {
+    fn identity(&self) -> [&'r str; 3] {
+        [&self.detail.source, self.finding.field, &self.finding.key]
+    }
+
+    fn comes_to(&self, outcome: Outcome) -> bool {
+        self.is_of_update && self.finding.outcome == outcome
+    }
+}
+
+/// Only an enforced update shows whether a repair can be made, since a running load balancer holds some back.
+/// Only a creation shows what an update does not look for again, such as a value that is not unique.
+pub fn findings<'r>(enforced: &'r Review, as_new: &'r Review) -> Found<'r> {
+    let mut all = Found::new();
+    for (review, is_of_update) in [(enforced, true), (as_new, false)] {
+        for judgement in review.judgements().filter(|it| !it.findings.is_empty()) {
+            let items = all.entry(Subject::of(judgement)).or_default();
+            let known: BTreeSet<_> = items.iter().map(Item::identity).collect();
+            let found = judgement.detailed().map(|(finding, detail)| Item { finding, detail, is_of_update });
+            items.extend(
+                found.filter(|it| is_of_update || !(it.detail.has_fix || known.contains(&it.identity()))),
+            );
+        }
+    }
+    all
+}
+
+pub fn tallies(found: &Found) -> Vec<Tally> {
+    let mut counts: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
+    for items in found.values() {
+        let mut seen = BTreeSet::new();
+        for Item { detail, .. } in items {
+            let (findings, objects) = counts.entry(&detail.source).or_default();
+            *findings += 1;
+            *objects += usize::from(seen.insert(&detail.source));
+        }
+    }
+    let tally =
+        |(source, (findings, objects)): (&str, _)| Tally { source: source.to_owned(), findings, objects };
+    let mut tallies: Vec<_> = counts.into_iter().map(tally).collect();
+    tallies.sort_by_key(|it| Reverse(it.objects));
+    tallies
+}
+
+pub fn worklists(found: Found, next: &Review) -> Worklists {
+    let those = |test: fn(&Judgement) -> bool| -> BTreeSet<_> {
+        next.judgements().filter(|it| test(it)).map(Subject::of).collect()
+    };
+    let (changed, denied) = (those(|it| !it.changes.is_empty()), those(|it| !it.admitted));
+    let mut lists = Worklists::default();
+    for (subject, items) in found {
+        let (repairs, left): (Vec<_>, Vec<_>) =
+            items.into_iter().partition(|it| it.comes_to(Outcome::Repaired));
+        let (locked, others): (Vec<_>, Vec<_>) = left.into_iter().partition(|it| it.detail.needs_recreation);
+        for (list, mut items, acted_on) in [
+            (&mut lists.repaired, repairs, &changed),
+            (&mut lists.person, others, &denied),
+            (&mut lists.recreate, locked, &denied),
+        ] {
+            items.sort_by_key(|it| !it.comes_to(Outcome::Denied));
+            let Some(first) = items.first() else { continue };
+            let blocks_if_enforced = first.comes_to(Outcome::Denied);
+            list.push(Task {
+                subject: subject.clone(),
+                acted_on: (blocks_if_enforced || first.comes_to(Outcome::Repaired))
+                    && acted_on.contains(&subject),
+                blocks_if_enforced,
+                messages: items.iter().map(|it| it.finding.message.clone()).collect(),
+            });
+        }
+    }
+    for list in [&mut lists.repaired, &mut lists.person, &mut lists.recreate] {
+        list.sort_by_key(|it| (!it.acted_on, !it.blocks_if_enforced));
+    }
+    lists
+}

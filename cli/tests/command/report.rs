@@ -1,0 +1,181 @@
+//! `report`.
+
+use serde_json::json;
+
+use crate::{Ran, run, service};
+
+const BALANCER: &str = "type: LoadBalancer";
+const INTERNAL: &str = "annotations: {service.beta.kubernetes.io/do-loadbalancer-network: INTERNAL}";
+const SETTINGS: &str = "providers: [digitalocean]
+rules:
+  - {name: private, maxExposure: private}
+  - {name: tidy, annotations: {strip: [junk], deny: [bad], unique: [host]}}
+";
+
+fn report(flags: &str, settings: &str, objects: &str) -> Ran {
+    run(
+        format!("report --settings s.yaml m.yaml {flags}").trim(),
+        &[("s.yaml", &settings), ("m.yaml", &objects)],
+    )
+}
+
+fn cluster() -> String {
+    [
+        service("shop/clean", "", "", ""),
+        service("shop/junk", "annotations: {junk: x}", "", ""),
+        service("shop/bad", "annotations: {bad: x}", "", ""),
+        service("web/open", "", BALANCER, "{ip: 203.0.113.1}"),
+        service("web/inner", INTERNAL, BALANCER, "{ip: 10.0.0.1}"),
+        service("web/own", "", "type: LoadBalancer, loadBalancerClass: example.com/own", ""),
+    ]
+    .concat()
+}
+
+#[test]
+fn it_counts_by_exposure_namespace_and_rule() {
+    let ran = report("--format json", SETTINGS, &cluster());
+    assert_eq!(ran.json()["exposure"], json!({"public": 1, "unknown": 1, "restricted": 0, "private": 4}));
+    assert_eq!(ran.each("/namespaces", "name"), ["web", "shop"]);
+    assert_eq!(ran.each("/namespaces", "private"), [1, 3]);
+    assert_eq!(ran.each("/exposed", "name"), ["open", "own"]);
+    assert_eq!(
+        ran.json()["findings"],
+        json!([{"source": "rule private", "findings": 2, "objects": 2}, {"source": "rule tidy", "findings": 2, "objects": 2}])
+    );
+    assert_eq!((ran.code, report("", "", &cluster()).code), (1, 0));
+}
+
+#[test]
+fn worklists_say_what_it_takes_and_what_the_next_write_does() {
+    for (more, is_acted_on) in
+        [("", false), ("existing: enforce", true), ("existing: enforce\nmaxAction: warn", true)]
+    {
+        let ran = report("--format json", &format!("{SETTINGS}{more}"), &cluster());
+        assert_eq!(ran.each("/worklists/repaired", "name"), ["junk"]);
+        assert_eq!(ran.each("/worklists/person", "name"), ["bad", "own"]);
+        assert_eq!(ran.each("/worklists/recreate", "name"), ["open"]);
+        assert_eq!(ran.each("/worklists/repaired", "actedOn"), [is_acted_on]);
+        assert_eq!(ran.each("/worklists/person", "actedOn"), [is_acted_on, false]);
+        assert_eq!(ran.each("/worklists/person", "blocksIfEnforced"), [true, false]);
+        assert_eq!(ran.json()["trial"], more.contains("warn"));
+        let text = report("", &format!("{SETTINGS}{more}"), &cluster()).stdout;
+        assert_eq!(text.contains("once `existing: enforce` is set"), !is_acted_on);
+    }
+}
+
+#[test]
+fn no_repair_is_promised_that_would_not_be_made() {
+    let settings = "providers: [digitalocean]\nexisting: enforce\nrules:
+      - {name: a, roles: [LoadBalancer], annotations: {set: {service.beta.kubernetes.io/do-loadbalancer-network: INTERNAL}}}
+      - {name: b, annotations: {strip: [junk], deny: [bad]}}
+      - {name: c, action: warn, annotations: {strip: [old]}}";
+    let objects = [
+        service("a/both", "annotations: {junk: x, bad: x}", "", ""),
+        service("a/live", "", BALANCER, ""),
+        service("a/warned", "annotations: {old: x}", "", ""),
+    ];
+    let ran = report("--format json", settings, &objects.concat());
+    assert_eq!(ran.json()["worklists"]["repaired"], json!([]));
+    assert_eq!(ran.each("/worklists/person", "name"), ["both", "warned"]);
+    assert_eq!(ran.each("/worklists/recreate", "name"), ["live"]);
+}
+
+#[test]
+fn values_that_are_not_unique_are_found_though_an_update_would_pass() {
+    let objects = ["a/one", "b/two"].map(|name| service(name, "annotations: {host: example.com}", "", ""));
+    let ran = report("--format json", SETTINGS, &objects.concat());
+    assert_eq!(ran.each("/worklists/person", "name"), ["one", "two"]);
+    assert_eq!(ran.each("/worklists/person", "blocksIfEnforced"), [false, false]);
+}
+
+#[test]
+fn a_policy_in_monitor_mode_is_looked_past_but_keeps_its_reach() {
+    let policy = "kind: ClusterAdmissionPolicy\nspec:\n  mode: monitor\n  settings: {rules: [{name: a, labels: {set: {a: b}}}]}
+  namespaceSelector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: NotIn, values: [web]}]}";
+    let ran = report("--format json", policy, &cluster());
+    assert_eq!(ran.each("/worklists/repaired", "name"), ["bad", "clean", "junk"]);
+    assert_eq!(ran.each("/exposed", "namespace"), ["web", "web"]);
+}
+
+#[test]
+fn an_address_in_status_outranks_the_inference() {
+    let own = "type: LoadBalancer, loadBalancerClass: example.com/own";
+    for (metadata, spec, ingress, level, disagrees) in [
+        (INTERNAL, BALANCER, "{ip: 203.0.113.1}", "public", true),
+        (INTERNAL, BALANCER, "{ip: 10.0.0.1}, {ip: '2001:db8::1'}", "public", true),
+        (INTERNAL, BALANCER, "{ip: 100.64.0.1}, {ip: 'fd00::1'}", "private", false),
+        (INTERNAL, BALANCER, "{hostname: lb.example.com}", "private", false),
+        ("", BALANCER, "{ip: 192.168.0.1}", "private", true),
+        ("", BALANCER, "{hostname: internal-a-1.eu-west-1.elb.amazonaws.com}", "private", true),
+        ("", BALANCER, "{ip: 10.0.0.1}, {hostname: lb.example.com}", "public", false),
+        ("", BALANCER, "", "public", false),
+        ("", "type: LoadBalancer, externalIPs: [203.0.113.1]", "{ip: 10.0.0.1}", "public", false),
+        (
+            "",
+            "type: LoadBalancer, loadBalancerSourceRanges: [203.0.113.0/24]",
+            "{ip: 203.0.113.1}",
+            "restricted",
+            false,
+        ),
+        ("", own, "{ip: 203.0.113.1}", "public", false),
+        ("", own, "{ip: 10.0.0.1}", "private", false),
+        ("", own, "{ip: 0.0.0.0}", "unknown", false),
+    ] {
+        let ran = report("--format json", SETTINGS, &service("a/a", metadata, spec, ingress));
+        assert_eq!(ran.json()["exposure"][level], 1, "{spec} {ingress}");
+        assert_eq!(ran.each("/disagreements", "level").len(), usize::from(disagrees), "{spec} {ingress}");
+    }
+    let text = report("", SETTINGS, &service("a/a", INTERNAL, BALANCER, "{ip: 203.0.113.1}")).stdout;
+    assert!(text.contains("the public address 203.0.113.1, but it reads as private"), "{text}");
+}
+
+#[test]
+fn without_listed_providers_it_goes_by_those_of_one_cloud_and_says_so() {
+    let ran = report("--format json", "{}", &cluster());
+    assert_eq!(
+        [&ran.json()["providers"], &ran.json()["providersSeen"]],
+        [&json!(["digitalocean"]), &json!(true)]
+    );
+    assert!(ran.json()["exposed"][0]["reason"].as_str().unwrap().contains("DigitalOcean"));
+    assert!(
+        report("", "{}", &service("a/a", "", BALANCER, ""))
+            .stdout
+            .contains("No provider of load balancers is known")
+    );
+}
+
+#[test]
+fn two_thousand_services_take_one_screen() {
+    let kinds = [
+        ("annotations: {junk: x}", "", ""),
+        ("annotations: {bad: x}", "", ""),
+        ("", BALANCER, ""),
+        (INTERNAL, BALANCER, "{ip: 203.0.113.1}"),
+    ];
+    let objects = kinds.iter().cycle().take(2000).enumerate();
+    let objects: String =
+        objects.map(|(at, it)| service(&format!("n{}/s{at}", at % 97), it.0, it.1, it.2)).collect();
+    let text = report("", SETTINGS, &objects).stdout;
+    assert!(text.lines().count() < 50 && text.lines().all(|line| line.len() <= 160), "{text}");
+    assert!(text.starts_with("2000 Services in 97 namespaces: 1000 public"));
+    assert!(text.contains("Needs the Service recreated (500): the first"), "{text}");
+    assert_eq!(report("--all", SETTINGS, &objects).stdout.matches("denied if enforced").count(), 500);
+}
+
+#[test]
+fn what_users_wrote_stays_text() {
+    let settings = r#"rules: [{name: a, message: "<b>|`` @all [x](y)", annotations: {deny: [bad]}}]"#;
+    let objects = service(r#"a/"x|`y\e[2J\n# z""#, "annotations: {bad: x}", "", "");
+    let markdown = report("--format markdown", settings, &objects).stdout;
+    assert!(markdown.contains(r"| `` a/x\|`y\u{1b}[2J\n# z `` | denied if enforced | ``` "), "{markdown}");
+    assert!(markdown.contains(r"<b>\|`` @all [x](y)"), "{markdown}");
+    assert!(!report("", settings, &objects).stdout.contains('\u{1b}'));
+}
+
+#[test]
+fn a_report_on_part_of_the_input_says_so() {
+    let ran = report("", SETTINGS, &(cluster() + "---\napiVersion: v1\nkind: Service\nmetadata: ["));
+    assert!(ran.code == 2 && ran.stdout.contains("Incomplete: the input has 1 error."), "{}", ran.stdout);
+    let ran = run("report nowhere.yaml", &[]);
+    assert_eq!((ran.code, &*ran.stdout), (2, ""));
+}
