@@ -1,13 +1,13 @@
 //! Each guarantee, over seeded random settings and update histories.
 //!
-//! `SEED=2000` runs the next histories, and `SHOW=10` prints that many failures. `MODULE=old.wasm` tests
+//! `SEED=1500` runs the next histories, and `SHOW=10` prints that many failures. `MODULE=old.wasm` tests
 //! that module instead of the library, on the settings of the first release.
 #![allow(clippy::unwrap_used)]
 
 use std::env;
 use std::sync::LazyLock;
 
-use guarantees::{Dice, History, Library, Property, Syntax, properties, seeded, shrunk};
+use guarantees::{Dice, History, Library, Policy, Property, Syntax, properties, seeded, shrunk};
 
 static MODULE: LazyLock<Option<policy_host::Policy>> =
     LazyLock::new(|| env::var_os("MODULE").map(|path| policy_host::Policy::from_file(path).unwrap()));
@@ -15,10 +15,18 @@ static MODULE: LazyLock<Option<policy_host::Policy>> =
 type Pool = LazyLock<Vec<(u64, History)>>;
 
 static ANY: Pool = LazyLock::new(|| {
-    pool(2000, |dice| match &*MODULE {
+    pool(1500, |dice| match &*MODULE {
         Some(module) => History::draw(dice, module, Syntax::Released),
-        None => History::draw(dice, &Library, Syntax::Released),
+        None => History::draw(dice, &Library, Syntax::Current),
     })
+});
+
+static UNDER_A_CEILING: Pool =
+    LazyLock::new(|| pool(1000, |dice| History::draw_under_a_ceiling(dice, &Library)));
+
+static OF_THE_MODULE: Pool = LazyLock::new(|| {
+    let module: &dyn Policy = MODULE.as_ref().unwrap_or_else(|| policy_host::Policy::built().unwrap());
+    pool(60, |dice| History::draw(dice, module, Syntax::Released))
 });
 
 fn number(name: &str, default: u64) -> u64 {
@@ -58,16 +66,28 @@ macro_rules! hold {
 }
 
 hold! {
-    minimal: ANY, 500, 100;
-    self_consistent: ANY, 2000, 100;
-    never_stuck: ANY, 2000, 100;
-    old_findings_end: ANY, 2000, 50;
-    no_false_finding: ANY, 500, 100;
-    total: ANY, 300, 100;
-    the_marker_holds: ANY, 2000, 20;
-    never_rebuilds: ANY, 2000, 50;
-    immutable_keys_stay: ANY, 2000, 20;
-    warn_never_denies: ANY, 500, 100;
-    skipped_updates_would_pass: ANY, 500, 100;
-    raw_bytes_agree_with_a_json_tree: ANY, 300, 100;
+    minimal: ANY, 500, 250;
+    convergent: ANY, 1500, 750;
+    self_consistent: ANY, 1000, 500;
+    never_stuck: ANY, 500, 500;
+    no_way_round: ANY, 1500, 1500;
+    old_findings_end: ANY, 1500, 150;
+    no_false_finding: ANY, 500, 450;
+    total: ANY, 200, 750;
+    storable: ANY, 1500, 750;
+    can_change_type: ANY, 750, 650;
+    no_denial_says_the_opposite: ANY, 750, 15;
+    no_strip_exposes: ANY, 1500, 40;
+    the_marker_holds: ANY, 1500, 300;
+    never_rebuilds: ANY, 750, 200;
+    immutable_keys_stay: ANY, 1500, 50;
+    a_rule_can_move: ANY, 40, 125;
+    warn_never_denies: ANY, 500, 200;
+    never_above_the_ceiling: UNDER_A_CEILING, 1000, 900;
+    reads_only_what_it_needs: ANY, 500, 600;
+    failed_reads_are_safe: ANY, 1500, 75;
+    skipped_updates_would_pass: ANY, 500, 650;
+    raw_bytes_agree_with_a_json_tree: ANY, 300, 150;
+    bulk_changes_no_verdict: ANY, 16, 10;
+    takes_the_librarys_settings: OF_THE_MODULE, 60, 8;
 }

@@ -15,7 +15,7 @@ use serde_json::Value;
 struct Options {
     first: PathBuf,
     second: PathBuf,
-    /// How many histories of six requests
+    /// How many histories of about nine requests
     #[arg(long, default_value_t = 2000)]
     histories: u64,
     /// The seed of the first
@@ -93,7 +93,7 @@ fn main() -> Result<ExitCode> {
                 note(kind, format!("\n  {}\n  {}", abridged(&settings), reply.message.unwrap_or_default()));
             }
         }
-        for step in &history.steps {
+        for step in history.requests() {
             requests += 1;
             denied += usize::from(step.admitted().is_none());
             patched += usize::from(step.patched().is_some());

@@ -2,6 +2,8 @@
 
 use serde_json::{Value, json};
 
+use crate::object::with;
+
 /// A cluster at one moment. The read of a part that is `None` fails.
 #[derive(Clone, Debug, Default)]
 pub struct Cluster {
@@ -12,14 +14,15 @@ pub struct Cluster {
 }
 
 impl Cluster {
+    pub(crate) fn namespace_named(&self, name: &Value) -> Option<Value> {
+        let metadata = with(self.namespace.as_ref()?, "name", name.clone());
+        Some(json!({"apiVersion": "v1", "kind": "Namespace", "metadata": metadata}))
+    }
+
     /// Answers a call as Kubewarden's host does. The stored object is among the Services.
     pub(crate) fn answer(&self, operation: &str, query: &Value, stored: Option<&Value>) -> Option<Value> {
         match (operation, query["kind"].as_str().unwrap()) {
-            ("get_resource", "Namespace") => {
-                let mut metadata = self.namespace.clone()?;
-                metadata["name"] = query["name"].clone();
-                Some(json!({"apiVersion": "v1", "kind": "Namespace", "metadata": metadata}))
-            }
+            ("get_resource", "Namespace") => self.namespace_named(&query["name"]),
             ("list_resources_all", "Service") => {
                 let services =
                     self.services.as_ref()?.iter().chain(stored.filter(|it| it["kind"] == "Service"));

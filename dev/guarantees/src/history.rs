@@ -20,6 +20,8 @@ pub struct History {
     pub(crate) universe: Universe,
     /// In order. Each is an update of the last object that was stored, if there is one.
     pub steps: Vec<Step>,
+    /// Updates that branch off, of a kind that the steps seldom reach.
+    pub(crate) probes: Vec<Step>,
 }
 
 impl History {
@@ -71,22 +73,39 @@ impl History {
             stored = step.stored_next().or(step.stored.as_ref()).filter(|it| !is_gone(it)).cloned();
             steps.push(step);
         }
-        Self { universe, steps }
+        let probe = |step: &Step| {
+            let (stored, submitted) = universe.risky_update(dice, &step.settings, &step.submitted);
+            refusals(&stored)
+                .is_empty()
+                .then(|| step.but(|it| (it.stored, it.submitted) = (Some(stored), submitted)))
+        };
+        let probes = steps.iter().step_by(2).filter_map(probe).collect();
+        Self { universe, steps, probes }
     }
 
     /// The same requests under other settings.
     pub fn under(self, settings: &Value) -> Self {
-        let steps = self.steps.iter().map(|step| step.but(|it| it.settings = settings.clone())).collect();
-        Self { steps, ..self }
+        let again =
+            |steps: &[Step]| steps.iter().map(|step| step.but(|it| it.settings = settings.clone())).collect();
+        Self { steps: again(&self.steps), probes: again(&self.probes), ..self }
     }
 
     /// A history of one write, which need not be a drawn one.
     pub fn of_one(write: Write) -> Self {
-        Self { universe: Universe::new(&mut Dice::new(&[]), Syntax::Current), steps: vec![write.run()] }
+        Self::alone(Universe::new(&mut Dice::new(&[]), Syntax::Current), write)
     }
 
-    /// Checks each step, and counts those which `check` says that it really tested.
+    pub(crate) fn alone(universe: Universe, write: Write) -> Self {
+        Self { universe, steps: vec![write.run()], probes: Vec::new() }
+    }
+
+    /// The steps, and then the probes.
+    pub fn requests(&self) -> impl Iterator<Item = &Step> {
+        self.steps.iter().chain(&self.probes)
+    }
+
+    /// Checks each request, and counts those which `check` says that it really tested.
     pub(crate) fn count(&self, mut check: impl FnMut(&Step) -> Result<bool>) -> Result<usize> {
-        self.steps.iter().map(|step| check(step).map(usize::from).with_context(|| step.to_string())).sum()
+        self.requests().map(|step| check(step).map(usize::from).with_context(|| step.to_string())).sum()
     }
 }

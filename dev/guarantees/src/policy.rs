@@ -18,8 +18,8 @@ pub trait Policy: Sync {
 pub struct Library;
 
 impl Policy for Library {
-    fn validate(&self, payload: &[u8], _: HostCall) -> Vec<u8> {
-        service_annotations_policy::validate(payload)
+    fn validate(&self, payload: &[u8], host_call: HostCall) -> Vec<u8> {
+        service_annotations_policy::validate_with(payload, host_call)
     }
 
     fn accepts(&self, settings: &Value) -> bool {

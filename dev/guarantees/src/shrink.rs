@@ -16,13 +16,12 @@ pub fn shrunk(history: &History, property: Property) -> Option<anyhow::Error> {
     let failure = |write: &Write, seed| {
         let is_possible =
             write.policy.accepts(&write.settings) && write.stored.iter().all(|it| refusals(it).is_empty());
-        let alone = is_possible
-            .then(|| History { universe: history.universe.clone(), steps: vec![write.clone().run()] })?;
+        let alone = is_possible.then(|| History::alone(history.universe.clone(), write.clone()))?;
         property(&alone, &mut Dice::new(&seeded(seed))).err()
     };
     // A property may need its own dice to fall a certain way.
     let mut attempts =
-        (0..50).flat_map(|seed| history.steps.iter().map(move |step| (Write::clone(step), seed)));
+        (0..50).flat_map(|seed| history.requests().map(move |step| (Write::clone(step), seed)));
     let (mut write, seed) = attempts.find(|(write, seed)| failure(write, *seed).is_some())?;
     while let Some(smaller) = smaller_writes(&write).into_iter().find(|it| failure(it, seed).is_some()) {
         write = smaller;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::api_server::refusals;
 use crate::cluster::Cluster;
-use crate::manual::Reading;
+use crate::manual::{Reading, Renaming};
 use crate::object::with;
 use crate::policy::Policy;
 
@@ -77,6 +77,7 @@ impl Write {
             namespace: self.cluster.namespace.as_ref().unwrap_or(&Value::Null),
             rivals: self.cluster.services.as_deref().unwrap_or_default(),
             authors_ids: &[],
+            renaming: Renaming::NewKeyWins,
         }
     }
 

@@ -8,7 +8,7 @@ use super::reach::{
 use crate::keys::{
     AWS_CLASS, AWS_GROUPS, AWS_INTERNAL, AWS_PREFIX_LISTS, AWS_SCHEME, AWS_TARGET_TYPE, AWS_TYPE,
 };
-use crate::object::annotation;
+use crate::object::{annotation, role};
 
 /// kubernetes-sigs/aws-load-balancer-controller at 225f44568, pkg/service.
 pub struct LoadBalancerController {
@@ -46,11 +46,17 @@ impl LoadBalancerController {
 impl Controller for LoadBalancerController {
     fn reconcile(&mut self, service: &Value) -> Reach {
         let ranges = source_ranges(service);
+        // `buildTargetType` fails, or the target group gets port 0.
+        let wants_ip_targets = annotation(service, AWS_TYPE) == Some("nlb-ip")
+            || annotation(service, AWS_TARGET_TYPE) == Some("ip");
+        let lacks_node_ports =
+            !wants_ip_targets && !matches!(role(service), Some("LoadBalancer" | "NodePort"));
         let has_own_groups = !list(service, AWS_GROUPS).is_empty();
         let has_only_prefix_lists = ranges.is_empty() && annotation(service, AWS_PREFIX_LISTS).is_some();
         self.built = match self.is_public(service) {
             _ if !is_claimed_by_the_load_balancer_controller(service) => None,
             None => self.built,
+            _ if lacks_node_ports => self.built,
             Some(false) => Some(Reach::Private),
             Some(true) if has_own_groups || has_only_prefix_lists => Some(Reach::Filtered),
             Some(true) => Some(through(&ranges)),

@@ -11,8 +11,8 @@ impl Universe {
     pub fn cluster(&self, dice: &mut Dice) -> Cluster {
         let Cluster { namespace, services } = self.completed(dice, &Cluster::default());
         Cluster {
-            namespace: namespace.filter(|_| !dice.one_in(8)),
-            services: services.filter(|_| !dice.one_in(8)),
+            namespace: namespace.filter(|_| !dice.one_in(6)),
+            services: services.filter(|_| !dice.one_in(6)),
         }
     }
 

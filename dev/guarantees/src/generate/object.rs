@@ -65,6 +65,25 @@ impl Universe {
         object
     }
 
+    /// A live Service and an update of it, in which a key of the settings comes or goes, often with the type.
+    pub fn risky_update(&self, dice: &mut Dice, settings: &Value, object: &Value) -> (Value, Value) {
+        let text = settings.to_string();
+        let named: Vec<_> = self.annotations.iter().filter(|key| text.contains(&key.name)).collect();
+        let key = if named.is_empty() { self.key(dice, "annotations") } else { dice.pick(&named).clone() };
+        let mut without = object.clone();
+        set_role(&mut without, "LoadBalancer");
+        remove(&mut without, "annotations", &key.name);
+        let mut holding = without.clone();
+        holding["metadata"]["annotations"][&key.name] = dice.pick(&key.values).into();
+
+        let (stored, mut submitted) = if dice.one_in(2) { (holding, without) } else { (without, holding) };
+        if dice.one_in(2) {
+            set_role(&mut submitted, "ClusterIP");
+            remove(&mut submitted, "annotations", RANGES);
+        }
+        (stored, submitted)
+    }
+
     fn edit(&self, dice: &mut Dice, object: &mut Value) {
         let metadata = &mut object["metadata"];
         match dice.below(20) {

@@ -159,7 +159,7 @@ pub const LABELS: Theme = Theme {
     ..NONE
 };
 
-pub static ALL: [Theme; 9] = [AWS, HOUSE, METALLB, GKE, AZURE, JOINING, OCI, AWS, HOUSE];
+pub static ALL: [Theme; 10] = [AWS, HOUSE, METALLB, GKE, AZURE, JOINING, OCI, AWS, HOUSE, JOINING];
 
 impl Theme {
     /// The first two keys, and some of the others.

@@ -7,8 +7,20 @@ use super::{Key, Universe};
 use crate::dice::Dice;
 use crate::keys::{AWS_TAGS, HOSTNAME};
 
-const RELEASED_VERBS: [&str; 11] =
-    ["set", "set", "default", "default", "strip", "strip", "allow", "deny", "require", "values", "immutable"];
+const RELEASED_VERBS: [&str; 12] = [
+    "set",
+    "set",
+    "default",
+    "default",
+    "strip",
+    "strip",
+    "allow",
+    "deny",
+    "deny",
+    "require",
+    "values",
+    "immutable",
+];
 const LATER_VERBS: [&str; 4] = ["pairs", "rename", "rename", "unique"];
 
 impl Universe {

@@ -9,6 +9,8 @@ mod reading;
 mod roles;
 mod rules;
 
-pub use patterns::{Verb, is_a_controllers, is_load_balancer_key, other_spelling, reaches};
-pub use reading::{Reading, authors_ids};
+pub use patterns::{
+    Verb, effective, is_a_controllers, is_load_balancer_key, other_spelling, reaches, values,
+};
+pub use reading::{Reading, Renaming, authors_ids};
 pub use rules::Offence;

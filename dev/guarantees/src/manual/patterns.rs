@@ -1,5 +1,8 @@
 //! Patterns, the keys that they spare, and spellings.
 
+use std::collections::BTreeSet;
+
+use serde_json::Value;
 use service_annotations_catalog as catalog;
 
 use crate::keys::{IDS, MARKER, OWN_PREFIX};
@@ -45,6 +48,18 @@ pub fn reaches(pattern: &str, verb: Verb, field: &str, key: &str) -> bool {
 
 pub fn other_spelling(field: &str, key: &str) -> Option<&'static str> {
     known(field, key)?.spellings.map(|both| both.other(key))
+}
+
+/// The key's values under either spelling. A rename with the same value leaves them as they were.
+pub fn values<'o>(object: &'o Value, field: &str, key: &str) -> BTreeSet<&'o str> {
+    let spellings = [key].into_iter().chain(other_spelling(field, key));
+    spellings.filter_map(|key| object["metadata"][field][key].as_str()).collect()
+}
+
+/// The value under the spelling that the controller reads first.
+pub fn effective<'o>(object: &'o Value, field: &str, key: &str) -> Option<&'o str> {
+    let order = known(field, key).and_then(|it| it.spellings).map_or([key; 2], |it| it.in_reading_order());
+    order.into_iter().find_map(|key| object["metadata"][field][key].as_str())
 }
 
 pub fn is_load_balancer_key(field: &str, key: &str) -> bool {

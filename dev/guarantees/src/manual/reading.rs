@@ -15,6 +15,17 @@ pub struct Reading<'r> {
     pub rivals: &'r [Value],
     /// The load-balancer ids that count as given by the author.
     pub authors_ids: &'r [&'r str],
+    pub renaming: Renaming,
+}
+
+/// What the other verbs see of a key that is to be renamed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Renaming {
+    /// Its value under the new name, unless that has one.
+    NewKeyWins,
+    OldKeyWins,
+    /// The key as it is, as when the rename is an old finding.
+    NotDone,
 }
 
 impl Reading<'_> {

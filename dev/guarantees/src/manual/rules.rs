@@ -7,8 +7,12 @@ use serde_json::Value;
 use service_annotations_catalog as catalog;
 
 use super::patterns::{Verb, is_spared, matches, other_spelling, reaches};
-use super::reading::Reading;
+use super::reading::{Reading, Renaming};
 use crate::object::{FIELDS, entries, members, role, texts};
+
+/// In place of a verb, where the manual does not say whether there is a finding: a key is written
+/// under one spelling, and may be there or decided under the other.
+const UNSETTLED: &str = "";
 
 /// Something that a rule denies or repairs.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,13 +46,24 @@ struct Map<'m> {
 impl Reading<'_> {
     /// All of them, but for `immutable` and `maxExposure`.
     pub fn offences(&self) -> BTreeSet<Offence> {
+        self.doubts().into_iter().filter(|it| it.verb != UNSETTLED).collect()
+    }
+
+    /// Whether the manual leaves no room for a finding of those verbs.
+    pub fn is_clean(&self) -> bool {
+        self.doubts().is_empty()
+    }
+
+    fn doubts(&self) -> BTreeSet<Offence> {
         let rules = self.enforced_rules();
         let mut found: BTreeSet<_> = rules.iter().flat_map(|rule| self.in_the_spec(rule)).collect();
         for field in FIELDS {
             let entries =
                 entries(self.object, field).into_iter().map(|(key, it)| (key.to_owned(), it)).collect();
             let mut map = Map { reading: *self, rules: &rules, field, entries, found: BTreeSet::new() };
-            map.rename();
+            if self.renaming != Renaming::NotDone {
+                map.rename();
+            }
             map.write();
             rules.iter().for_each(|rule| map.judge(rule));
             found.append(&mut map.found);
@@ -115,7 +130,11 @@ impl<'m> Map<'m> {
                     if reaches(from, Verb::Editing, self.field, &key) {
                         let rest = key.strip_prefix(from.trim_end_matches('*')).unwrap();
                         self.entries.remove(&key);
-                        self.entries.entry(to.as_str().unwrap().replace('*', rest)).or_insert(value);
+                        let renamed =
+                            self.entries.entry(to.as_str().unwrap().replace('*', rest)).or_insert(value);
+                        if self.reading.renaming == Renaming::OldKeyWins {
+                            *renamed = value;
+                        }
                         self.add(rule, "rename", &key, Some(value));
                     }
                 }
@@ -145,7 +164,9 @@ impl<'m> Map<'m> {
             let editors: Vec<_> = self.rules.iter().filter(|it| !it[field]["pairs"][key].is_null()).collect();
             if let Some(last) = editors.last() {
                 let edits: Vec<_> = editors.iter().map(|rule| &rule[field]["pairs"][key]).collect();
-                if !self.reading.has_wanted_pairs(&edits, own) {
+                if other_spelling(field, key).is_some() {
+                    self.add(last, UNSETTLED, key, None);
+                } else if !self.reading.has_wanted_pairs(&edits, own) {
                     self.add(last, "pairs", key, own);
                 }
                 continue;
@@ -153,19 +174,27 @@ impl<'m> Map<'m> {
             match self.decision(key) {
                 Some((rule, "strip")) if own.is_some() => self.add(rule, "strip", key, own),
                 Some((rule, "default")) if self.value(key).is_none() => self.add(rule, "default", key, None),
-                Some((rule, "set")) => {
-                    let wanted = self.reading.text(&rule[field]["set"][key]);
-                    if own.is_none() || own != wanted.as_deref() {
-                        self.add(rule, "set", key, own);
-                    }
-                    let other = other_spelling(field, key).filter(|other| self.decision(other).is_none());
-                    if let Some(value) = other.and_then(|it| self.entries.get(it).copied())
-                        && Some(value) != wanted.as_deref()
-                    {
-                        self.add(rule, "set", key, Some(value));
-                    }
-                }
+                Some((rule, "set")) => self.set(rule, key),
                 _ => {}
+            }
+        }
+    }
+
+    fn set(&mut self, rule: &Value, key: &str) {
+        let wanted = self.reading.text(&rule[self.field]["set"][key]);
+        let other = other_spelling(self.field, key);
+        let is_contested = other.is_some_and(|other| self.decision(other).is_some());
+        let values: Vec<_> = self.spellings(key).filter_map(|it| self.entries.get(it).copied()).collect();
+        if is_contested || (!values.is_empty() && !self.entries.contains_key(key)) {
+            self.add(rule, UNSETTLED, key, None);
+        }
+        if !is_contested {
+            values
+                .iter()
+                .filter(|it| Some(**it) != wanted.as_deref())
+                .for_each(|it| self.add(rule, "set", key, Some(it)));
+            if values.is_empty() {
+                self.add(rule, "set", key, None);
             }
         }
     }

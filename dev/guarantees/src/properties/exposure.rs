@@ -2,7 +2,7 @@ use anyhow::{Result, ensure};
 use serde_json::Value;
 
 use crate::clouds::{Controller, Reach, controllers, external_addresses};
-use crate::object::{is_being_deleted, role};
+use crate::object::{is_being_deleted, is_gone, role};
 use crate::settings::{lists_provider, rules};
 use crate::{Dice, History};
 
@@ -23,7 +23,7 @@ pub fn never_above_the_ceiling(history: &History, dice: &mut Dice) -> Result<usi
             clouds = Clouds::new(is_public_by_default);
         }
         let before = step.stored.as_ref().map(|stored| clouds.reconcile(stored)).unwrap_or_default();
-        if let Some(result) = step.stored_next() {
+        if let Some(result) = step.stored_next().filter(|it| !is_gone(it)) {
             for (cloud, (name, after)) in clouds.reconcile(result).into_iter().enumerate() {
                 let was = before.get(cloud).map_or(Reach::Private, |it| it.1);
                 let is_listed = name == EXTERNAL || lists_provider(&step.settings, name);

@@ -1,11 +1,10 @@
 use anyhow::{Result, ensure};
-use serde_json::Value;
 
 use crate::keys::{
     ADDRESSES, AWS_INTERNAL, AWS_SCHEME, AWS_TYPE, AZURE_INTERNAL, DIGITALOCEAN_NETWORK, GKE_TYPE, OCI_TYPE,
     POOL, RANGES,
 };
-use crate::manual::{is_load_balancer_key, other_spelling};
+use crate::manual::{is_load_balancer_key, other_spelling, values};
 use crate::object::{annotation, changed_keys, is_live, is_load_balancer};
 use crate::{Dice, History};
 
@@ -38,10 +37,10 @@ pub fn never_rebuilds(history: &History, _: &mut Dice) -> Result<usize> {
         {
             let is_as_stored = annotation(result, key) == annotation(stored, key);
             let is_respelt = other_spelling("annotations", key).is_some()
-                && [stored, &step.submitted]
-                    .iter()
-                    .any(|it| values(it, key).is_superset(&values(result, key)))
-                && !values(result, key).is_empty();
+                && [stored, &step.submitted].iter().any(|it| {
+                    values(it, "annotations", key).is_superset(&values(result, "annotations", key))
+                })
+                && !values(result, "annotations", key).is_empty();
             ensure!(is_as_stored || is_respelt, "the policy edits {key}");
         }
         // It was tested if the policy would have written one to a new Service.
@@ -49,13 +48,4 @@ pub fn never_rebuilds(history: &History, _: &mut Dice) -> Result<usize> {
         let written = created.patched().map(|it| changed_keys(&step.submitted, it)).unwrap_or_default();
         Ok(written.iter().any(|(field, key)| is_locked(field, key)))
     })
-}
-
-/// Under either spelling.
-fn values<'o>(object: &'o Value, key: &str) -> std::collections::BTreeSet<&'o str> {
-    [key]
-        .into_iter()
-        .chain(other_spelling("annotations", key))
-        .filter_map(|it| annotation(object, it))
-        .collect()
 }

@@ -4,7 +4,7 @@ use serde_json::json;
 use crate::keys::OWN_PREFIX;
 use crate::manual::{Reading, authors_ids};
 use crate::object::entries;
-use crate::settings::rules;
+use crate::settings::has_a_ceiling;
 use crate::{Dice, History};
 
 /// A new object in which the manual finds nothing passes as it is, once the checks only warn.
@@ -14,8 +14,8 @@ pub fn no_false_finding(history: &History, _: &mut Dice) -> Result<usize> {
         let ids = authors_ids(None, object);
         let reading = Reading { authors_ids: &ids, ..step.reading(object) };
         let has_own_keys = entries(object, "annotations").keys().any(|key| key.starts_with(OWN_PREFIX));
-        let has_a_ceiling = rules(&step.settings).any(|rule| rule["maxExposure"].is_string());
-        if has_own_keys || has_a_ceiling || !reading.offences().is_empty() {
+
+        if has_own_keys || has_a_ceiling(&step.settings) || !reading.is_clean() {
             return Ok(false);
         }
         let created = step.but(|it| {

@@ -86,7 +86,14 @@ fn names_the_marker(step: &Step) -> bool {
 fn is_excused(step: &Step, result: &Value, key: &str) -> bool {
     let Some(stored) = &step.stored else { return false };
     // Updates 2: the stored value stands, and a live load balancer has run without this key.
-    let stands_as_stored = is_live(stored) && annotation(stored, key).is_none() && !is_load_balancer(result);
+    let sets = |rule: &Value| {
+        [key]
+            .into_iter()
+            .chain(other_spelling("annotations", key))
+            .any(|it| rule["annotations"]["set"][it].is_string())
+    };
+    let is_written = !is_load_balancer(result) || rules(&step.settings).any(sets);
+    let stands_as_stored = is_live(stored) && annotation(stored, key).is_none() && is_written;
     // A way out: the policy drops its own ranges with the type.
     let record = record(stored, &step.settings["trackAs"]);
     let is_dropped = key == RANGES && !is_load_balancer(result) && record["annotations"][key].is_string();

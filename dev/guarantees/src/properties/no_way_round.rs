@@ -1,15 +1,18 @@
-use std::collections::BTreeSet;
+use std::cell::LazyCell;
 
 use anyhow::{Result, ensure};
 use serde_json::Value;
-use service_annotations_policy::Outcome;
+use service_annotations_policy::{Outcome, Report};
 
 use crate::keys::RANGES;
 use crate::library::judged;
-use crate::manual::{Offence, Reading, authors_ids, is_a_controllers, is_load_balancer_key, other_spelling};
-use crate::object::{
-    annotation, changed_keys, is_being_deleted, is_gone, is_live, is_load_balancer, items, role,
+use crate::manual::{
+    Offence, Reading, Renaming, authors_ids, effective, is_a_controllers, is_load_balancer_key, values,
 };
+use crate::object::{
+    annotation, changed_keys, is_being_deleted, is_gone, is_live, is_load_balancer, items, members, role,
+};
+use crate::settings::selects_on;
 use crate::{Dice, History, Step, Write};
 
 /// No request adds a finding that the settings deny or repair, so no sequence of them does. The
@@ -23,21 +26,15 @@ pub fn no_way_round(history: &History, dice: &mut Dice) -> Result<usize> {
         let truth = Write { cluster: history.universe.completed(dice, &step.cluster), ..Write::clone(step) };
 
         let ids = authors_ids(step.stored.as_ref(), result);
-        let old = step.stored.as_ref().map(|stored| truth.reading(stored).offences()).unwrap_or_default();
-        for offence in (Reading { authors_ids: &ids, ..truth.reading(result) }).offences() {
+        let of_rules = Reading { authors_ids: &ids, ..truth.reading(result) }.offences();
+        let old =
+            LazyCell::new(|| step.stored.as_ref().map(|it| old_offences(&truth, it)).unwrap_or_default());
+        for offence in of_rules.into_iter().chain(failed_checks(&truth, result)) {
             let is_old = old.iter().any(|old| old.identity() == offence.identity());
             ensure!(
                 is_old || is_kept_for_cleanup(step, result, offence.field, &offence.key),
                 "{offence:?} got in"
             );
-        }
-
-        let old = step.stored.as_ref().map(|stored| failed_checks(&truth, stored)).unwrap_or_default();
-        for ((check, field, _, value), key) in failed_checks(&truth, result) {
-            let is_old = old
-                .iter()
-                .any(|((c, f, k, v), _)| (c, f, k, v) == (&check, &field, &canonical(field, &key), &value));
-            ensure!(is_old || is_kept_for_cleanup(step, result, field, &key), "{key} got past {check}");
         }
         Ok(step.stored.is_some() && step.patched().is_some())
     })
@@ -68,48 +65,64 @@ pub fn old_findings_end(history: &History, _: &mut Dice) -> Result<usize> {
     })
 }
 
-/// Updates 3: a stored load-balancer key of a live Service of another type, while no author edits one.
+/// Updates 3: a live Service of another type keeps its load-balancer keys as stored, while no author
+/// edits one, and loses the ranges that the API server refuses there.
 fn is_kept_for_cleanup(step: &Step, result: &Value, field: &str, key: &str) -> bool {
     let Some(stored) = step.stored.as_ref().filter(|it| is_live(it) && !is_load_balancer(result)) else {
         return false;
     };
-    let is_an_edit = |(field, key): (&str, &str)| {
-        let is_dropped_with_the_type = key == RANGES && annotation(result, key).is_none();
-        is_load_balancer_key(field, key) && !is_dropped_with_the_type && !is_a_controllers(field, key)
+    let is_as_stored = |key: &str| {
+        effective(stored, "annotations", key) == effective(result, "annotations", key)
+            && values(result, "annotations", key).is_subset(&values(stored, "annotations", key))
     };
-    is_load_balancer_key(field, key)
-        && annotation(stored, key).is_some_and(|value| annotation(result, key) == Some(value))
-        && !changed_keys(stored, result).into_iter().any(is_an_edit)
+    let is_dropped_with_the_type = |key: &str| key == RANGES && annotation(result, key).is_none();
+    let is_an_edit = |(field, key): (&str, &str)| {
+        is_load_balancer_key(field, key)
+            && !is_as_stored(key)
+            && !is_dropped_with_the_type(key)
+            && !is_a_controllers(field, key)
+    };
+    let has_an_edit = changed_keys(stored, result).into_iter().any(is_an_edit);
+    is_load_balancer_key(field, key) && (is_dropped_with_the_type(key) || (is_as_stored(key) && !has_an_edit))
 }
 
-fn canonical(field: &str, key: &str) -> String {
-    other_spelling(field, key).map_or(key, |other| other.min(key)).to_owned()
+/// A stored key that awaits its rename has its findings under either name.
+fn old_offences(write: &Write, stored: &Value) -> Vec<Offence> {
+    let readings = [Renaming::NewKeyWins, Renaming::OldKeyWins, Renaming::NotDone];
+    let of_rules =
+        readings.into_iter().flat_map(|renaming| Reading { renaming, ..write.reading(stored) }.offences());
+    of_rules.chain(failed_checks(write, stored)).collect()
 }
-
-type CheckFinding = (&'static str, &'static str, String, Option<String>);
 
 /// The checks are the catalog's data, so here the oracle is the library's word on the object as new.
-fn failed_checks(write: &Write, object: &Value) -> BTreeSet<(CheckFinding, String)> {
-    let mut write = Write { stored: None, submitted: object.clone(), ..write.clone() };
-    if write.settings["maxAction"] != "warn" {
-        // With no repair made, the checks see the object as it is.
-        write.settings =
-            serde_json::from_str(&write.settings.to_string().replace("\"mutate\"", "\"deny\"")).unwrap();
-        write.settings["rules"]
-            .as_array_mut()
-            .into_iter()
-            .flatten()
-            .filter(|it| it["action"].is_null())
-            .for_each(|it| it["action"] = "deny".into());
+fn failed_checks(write: &Write, object: &Value) -> Vec<Offence> {
+    if !members(&write.settings["checks"]).any(|(_, action)| action == "deny" || action == "mutate") {
+        return Vec::new();
     }
-    judged(&write, |verdict| {
-        let denials = verdict.reports().iter().filter(|it| it.outcome() == Outcome::Denied);
-        let finding = |report: &service_annotations_policy::Report| {
-            let (field, key) = (report.field().name(), report.key());
-            let spellings = [key].into_iter().chain(other_spelling(field, key));
-            let value = spellings.filter_map(|key| object["metadata"][field][key].as_str()).next();
-            Some(((report.check()?, field, canonical(field, key), value.map(str::to_owned)), key.to_owned()))
-        };
-        denials.filter_map(finding).collect()
-    })
+    let mut write = Write { stored: None, submitted: object.clone(), ..write.clone() };
+    let only_strips = write.settings["checks"]["misplaced"] == "mutate";
+    // With no repair made, the checks see the object as it is.
+    if only_strips {
+        write.settings["checks"]["misplaced"] = "deny".into();
+    }
+    for rule in
+        write.settings["rules"].as_array_mut().into_iter().flatten().filter(|it| it["action"] != "warn")
+    {
+        rule["action"] = "deny".into();
+    }
+    let offence = |report: &Report| {
+        let (check, field, key) = (report.check()?, report.field().name(), report.key());
+        // `misplaced: mutate` only warns of a key that a role selects on.
+        let is_spared = check == "misplaced" && only_strips && selects_on(&write.settings, key);
+        let value =
+            object["metadata"][field][key].as_str().or(effective(object, field, key)).map(str::to_owned);
+        (report.outcome() == Outcome::Denied && !is_spared).then(|| Offence {
+            rule: check.into(),
+            verb: "check",
+            field,
+            key: key.into(),
+            value,
+        })
+    };
+    judged(&write, |verdict| verdict.reports().iter().filter_map(offence).collect())
 }

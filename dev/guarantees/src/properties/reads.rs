@@ -1,8 +1,9 @@
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
+use crate::keys::RECORD_PREFIX;
 use crate::library::judged;
-use crate::object::{FIELDS, members};
+use crate::object::{FIELDS, changed_keys, members};
 use crate::settings::rules;
 use crate::{Dice, History, Write};
 
@@ -54,6 +55,14 @@ pub fn failed_reads_are_safe(history: &History, _: &mut Dice) -> Result<usize> {
     history.count(|step| {
         if !step.had_a_failed_read() {
             return Ok(false);
+        }
+        // Updates 5 never causes a denial: it waits, and only keeps the record as stored.
+        let only_waits = step.admitted().is_some_and(|result| {
+            let mut changed = changed_keys(&step.submitted, result).into_iter();
+            step.settings["trackAs"].is_string() && changed.all(|(_, key)| key.starts_with(RECORD_PREFIX))
+        });
+        if only_waits {
+            return Ok(true);
         }
         ensure!(step.reply.to_string().contains("contextAwareResources"), "it does not name the cure");
         let unwarned =

@@ -9,7 +9,9 @@ use crate::{Dice, History, Write};
 /// changes in a JSON tree gives.
 pub fn raw_bytes_agree_with_a_json_tree(history: &History, dice: &mut Dice) -> Result<usize> {
     history.count(|step| {
-        let Some(patched) = step.patched().filter(|_| step.payload().len() < 10_000) else {
+        let Some(patched) =
+            step.patched().filter(|_| step.payload().len() < 10_000 && !step.had_a_failed_read())
+        else {
             return Ok(false);
         };
         let respelt = dice.respell(&serde_json::from_str::<Value>(&step.payload())?);

@@ -6,11 +6,11 @@ use service_annotations_policy::Outcome;
 
 use crate::api_server::{ANNOTATION_BYTES, annotation_bytes, refusals};
 use crate::clouds::is_claimed_by_the_load_balancer_controller;
-use crate::keys::{AWS_TYPE, MARKER, RANGES};
+use crate::keys::{AWS_TYPE, MARKER, OWN_PREFIX, RANGES};
 use crate::library::judged;
 use crate::manual::is_load_balancer_key;
-use crate::object::{FIELDS, annotation, entries, is_load_balancer, members, record, remove, set_role};
-use crate::settings::{lists_provider, rules};
+use crate::object::{FIELDS, annotation, entries, is_load_balancer, record, remove, set_role};
+use crate::settings::{has_a_ceiling, lists_provider, rules, selects_on};
 use crate::{Dice, History, Step, Write};
 
 /// A LoadBalancer's load-balancer keys, as stored, never keep it from becoming another type.
@@ -20,16 +20,16 @@ pub fn can_change_type(history: &History, dice: &mut Dice) -> Result<usize> {
         let mut keys: Vec<_> = entries(stored, "annotations").into_keys().collect();
         keys.retain(|key| is_load_balancer_key("annotations", key));
         // Without the keys it could hold other roles, or have room for a repair.
-        let mut selectors =
-            members(&step.settings["roles"]).map(|(_, role)| role["annotationSelector"].to_string());
-        let is_incomparable = selectors.any(|it| keys.iter().any(|key| it.contains(key)))
+        let is_incomparable = keys.iter().any(|key| selects_on(&step.settings, key))
             || annotation_bytes(stored) > ANNOTATION_BYTES / 2;
         if !is_load_balancer(stored) || keys.is_empty() || is_incomparable || !refusals(stored).is_empty() {
             return Ok(false);
         }
         let role = dice.pick(&["ClusterIP", "NodePort"]);
         let leaves_it_to_the_policy =
-            is_recorded(step, stored, RANGES) && step.settings["maxAction"].is_null();
+            is_recorded(step, stored, RANGES) && step.settings["maxAction"].is_null()
+            // A rule that names the record wins over it.
+            && !step.settings["rules"].to_string().contains(OWN_PREFIX);
         let retype = |stored: &Value| {
             step.but(|it| {
                 (it.stored, it.submitted) = (Some(stored.clone()), stored.clone());
@@ -55,7 +55,7 @@ pub fn can_change_type(history: &History, dice: &mut Dice) -> Result<usize> {
                 let is_still_served = lists_provider(&step.settings, "aws-lbc")
                     && is_claimed_by_the_load_balancer_controller(&with_keys.submitted);
                 ensure!(
-                    is_still_served && with_keys.denial().contains(AWS_TYPE),
+                    is_still_served && (with_keys.denial().contains(AWS_TYPE) || has_a_ceiling(&step.settings)),
                     "its keys hold it back:{with_keys}"
                 );
             }
