@@ -6,7 +6,7 @@ VERSION = $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 
 .PHONY: package
 
-# Cargo's own verification builds each package apart, and keeps what it once built under the same version.
+# One build of all three is much quicker than Cargo's own verification, which builds each package apart.
 package:
 	rm -rf "$(PACKED)"
 	$(CARGO) package --locked --allow-dirty --no-verify $(addprefix --package ,$(LIBRARIES) service-annotations)
