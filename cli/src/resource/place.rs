@@ -16,18 +16,19 @@ pub struct Place {
     pub blocks: Vec<(&'static str, Range<usize>)>,
 }
 
+/// A block is given with its key, and a map in braces without.
 pub fn blocks(object: &Node) -> Vec<(&'static str, Range<usize>)> {
-    fn block<'n>(map: &'n Node<'n>, key: &str) -> Option<&'n Member<'n>> {
-        let mut members = map.members().iter().filter(|member| member.key == key);
-        members.next().filter(|member| member.node.form == Form::Block && members.next().is_none())
+    fn map<'n>(parent: &'n Node<'n>, key: &str) -> Option<&'n Member<'n>> {
+        let mut members = parent.members().iter().filter(|member| member.key == key);
+        members.next().filter(|member| !member.node.members().is_empty() && members.next().is_none())
     }
-    let Some(metadata) = block(object, "metadata") else { return Vec::new() };
+    let Some(metadata) = map(object, "metadata") else { return Vec::new() };
     let fields =
-        Field::ALL.into_iter().filter_map(|field| Some((field.name(), block(&metadata.node, field.name())?)));
-    fields
-        .chain([("metadata", metadata)])
-        .map(|(key, member)| (key, member.start..member.node.range.end))
-        .collect()
+        Field::ALL.into_iter().filter_map(|field| Some((field.name(), map(&metadata.node, field.name())?)));
+    let place = |(key, Member { start, node, .. }): (_, &Member)| {
+        (key, if node.form == Form::Block { *start..node.range.end } else { node.range.clone() })
+    };
+    fields.chain((metadata.node.form == Form::Block).then_some(("metadata", metadata))).map(place).collect()
 }
 
 /// The line of each annotation, label and field of a Service's spec. It is one text, since there may be millions.

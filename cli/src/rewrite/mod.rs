@@ -41,6 +41,9 @@ fn edit_of_block(source: &SourceFile, judgement: &Judgement) -> Option<Edit> {
     let fields = patch::fields(judgement);
     let holds_all = |key: &str| key == "metadata" || fields.keys().all(|field| *field == key);
     let (key, block) = judgement.place.blocks.iter().find(|(key, _)| holds_all(key))?;
+    if source.rest(block.start).starts_with('{') {
+        return edit(source, block.clone(), fields.get(key)?);
+    }
     let start = block.start - indentation(source, block.start)?.len();
     // With the comments and blank lines after it, which an edit could draw into a block scalar.
     let next = next_token(source, source.line_at(block.end - 1).end);
