@@ -6,9 +6,10 @@ BROWSER_ENV = PLAYGROUND_SITE="$(SITE)" SERVICE_ANNOTATIONS="$(TARGET_DIR)/debug
 
 .PHONY: playground playground-engine playground-dist playground-test playground-bench lint-playground
 
+# Cargo skips link-time optimisation for a crate that is also an rlib, hence --crate-type.
 playground-engine:
 	@rustup target list --installed | grep -qx wasm32-unknown-unknown || rustup target add wasm32-unknown-unknown
-	$(CARGO) build --locked --package playground --profile playground --target wasm32-unknown-unknown
+	$(CARGO) rustc --locked --package playground --lib --crate-type cdylib --profile playground --target wasm32-unknown-unknown
 	$(CARGO) build --locked --workspace --bin playground-site
 	"$(SITE)" bind "$(TARGET_DIR)/wasm32-unknown-unknown/playground/playground.wasm"
 

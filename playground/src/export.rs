@@ -1,7 +1,7 @@
 //! What can be taken away, each as the JSON of `Exported`.
 
 use serde_json::{Value, json};
-use service_annotations::{Errors, Review};
+use service_annotations::{Deployment, Error, Errors, Review, SourceFile};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::work::Work;
@@ -30,8 +30,24 @@ fn repaired(review: &Review) -> Result<Value, Errors> {
     Ok(json!({"text": text, "refusals": [], "notes": Value::from_iter(notes.into_iter().flatten())}))
 }
 
+/// What `manifest` prints.
+#[wasm_bindgen]
+pub fn manifest(settings: &str, module: &str, resources: Vec<String>) -> String {
+    let mut deployment = Deployment::new(module);
+    deployment.resources = resources;
+    let exported = deployment.pair(&SourceFile::new("settings", settings)).map(|pair| {
+        let notes = pair.notes.into_iter().map(|note| note.message);
+        json!({"text": pair.text, "refusals": [], "notes": Value::from_iter(notes)})
+    });
+    exported.unwrap_or_else(refused).to_string()
+}
+
 fn refused(Errors(errors): Errors) -> Value {
-    refusal(errors.iter().map(ToString::to_string))
+    // The page has fields where the command has flags.
+    refusal(errors.into_iter().map(|Error { file, line, message }| match line {
+        Some(line) => format!("{file}, line {line}: {message}"),
+        None => format!("{}: {message}", file.trim_start_matches('-')),
+    }))
 }
 
 fn refusal(reasons: impl Iterator<Item = String>) -> Value {

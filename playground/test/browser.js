@@ -125,7 +125,7 @@ class User {
   }
 
   /** The text of the lines that are underlined. */
-  marked(file, severity = "error") {
-    return this.all(`#${file} .cm-line:has(.cm-lintRange-${severity})`);
+  marked(file, mark = ".cm-lintRange-error:not(.finding)") {
+    return this.all(`#${file} .cm-line:has(${mark})`);
   }
 }

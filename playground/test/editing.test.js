@@ -61,7 +61,9 @@ const POLICY = "kind: ClusterAdmissionPolicy\nspec:\n  settings:\n    ";
 for (const [what, file, before, completed] of [
   ["a top-level key", "settings", "provid", "providers: "],
   ["a provider", "settings", "providers: [gke, hetz", "providers: [gke, hetzner"],
+  ["a key of a rule", "settings", `${RULE}maxExp`, `${RULE}maxExposure: `],
   ["a key of a list in column 0", "settings", "rules:\n- name: a\n- mess", "rules:\n- name: a\n- message: "],
+  ["a choice", "settings", `${RULE}maxExposure: restr`, `${RULE}maxExposure: restricted`],
   ["a key in braces", "settings", "checks: {invalid: deny,\n  unkn", "checks: {invalid: deny,\n  unknown: "],
   ["a key inside a policy", "settings", `${POLICY}trackA`, `${POLICY}trackAs: `],
   ["a named role", "settings", `roles:\n  edge: {}\n${RULE}roles: [edg`, `roles:\n  edge: {}\n${RULE}roles: [edge`],

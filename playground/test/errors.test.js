@@ -85,6 +85,14 @@ test("one broken object in a paste hides no other's verdict", () =>
     assert.match(await user.one("#notes"), /Objects with an error have no verdict/);
   }));
 
+test("advice is shown at its line, and stops no verdict", () =>
+  visit("#empty", async (user) => {
+    await user.enter({ settings: `roles:\n  spare: {names: [x]}\n${DENY_DEBUG}`, manifests: WEB });
+    assert.deepEqual(await user.marked("settings", ".cm-lintRange-info"), ["  spare: {names: [x]}"]);
+    assert.match(await user.one("#settings .remarks .note"), /^Adviceline 2.*spare/);
+    assert.deepEqual(await user.all(".verdict"), ["denied"]);
+  }));
+
 test("an engine that fails to load says so, and can be tried again", () => {
   const empty = { contentType: "application/wasm", body: "" };
   const prepare = (context) => context.route("**/engine.wasm", (route) => route.fulfill(empty), { times: 1 });

@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { command, DENY_DEBUG, service } from "./inputs.js";
 import { visit } from "./site.js";
 
+const MODULE = "registry://registry.example.org/mine:v1";
 const SET_TEAM = "rules:\n  - name: team\n    annotations:\n      set: {example.com/team: $(namespace)}\n";
 const ready = (page) => page.locator('dialog[aria-busy="false"]').waitFor();
 
@@ -61,4 +62,41 @@ test("where fix prints nothing, the page gives nothing and says why", () =>
       await open(user, "Repaired manifests");
       await refuses(user, reason);
     }
+  }));
+
+test("the policy to deploy is what manifest prints", () =>
+  visit("", async (user, page) => {
+    const settings = await user.text("settings");
+    await open(user, "Policy to deploy");
+    assert.match(await user.one("dialog .cm-content"), /module: "?registry:\/\//);
+    await page.getByLabel("Module").fill(MODULE);
+    await ready(page);
+    const expected = command({ settings }, "manifest", "--settings=settings", `--module=${MODULE}`);
+    assert.match(expected, /mutating: true[^]*mutating: false/);
+    await gives(user, "service-annotations.yaml", expected);
+
+    await page.getByLabel("Module").fill("./policy.wasm");
+    await ready(page);
+    await refuses(user, /^module: .* is not a URL/);
+  }));
+
+test("a kind that is not built in needs its resource, and invalid settings give no policy", () =>
+  visit("#empty", async (user, page) => {
+    const settings =
+      "roles:\n  w: {kinds: [example.com/Widget]}\nrules:\n  - {name: a, roles: [w], labels: {deny: [x]}}\n";
+    await user.enter({ settings });
+    await open(user, "Policy to deploy");
+    await refuses(user, /example.com\/Widget/);
+
+    await open(user, "Policy to deploy");
+    await page.getByLabel("Module").fill(MODULE);
+    await page.getByLabel("Resources").fill("example.com/v1/widgets");
+    await ready(page);
+    const args = ["--settings=settings", `--module=${MODULE}`, "--resource=example.com/v1/widgets"];
+    await gives(user, "service-annotations.yaml", command({ settings }, "manifest", ...args));
+    await page.keyboard.press("Escape");
+
+    await user.enter({ settings: "rule: []\n" });
+    await open(user, "Policy to deploy");
+    await refuses(user, /did you mean rules/);
   }));

@@ -6,6 +6,17 @@ import { visit } from "./site.js";
 
 const colour = (page, selector) => page.locator(selector).evaluate((it) => getComputedStyle(it).borderLeftColor);
 
+test("the first screen says what it is, and shows a denial and a repair with their exposure", () =>
+  visit("", async (user) => {
+    assert.match(await user.one("header p"), /Kubewarden policy that keeps load balancers private/);
+    assert.match(await user.text("settings"), /maxExposure: private/);
+    assert.deepEqual(await user.all(".verdict"), ["denied", "repaired"]);
+    assert.deepEqual(await user.all(".level"), ["public", "private"]);
+    assert.match(await user.one(".denied .reason"), /public address/);
+    assert.ok((await user.all("ins")).includes(`+ ${SCHEME}: "internal"`));
+    assert.deepEqual(await user.all(".notice, .remarks li"), []);
+  }));
+
 test("the settings reference is a click away, and its links lead somewhere", () =>
   visit("", async (_, page) => {
     const opening = page.context().waitForEvent("page");
@@ -74,6 +85,7 @@ test("a card with a warning looks like one", () =>
       await user.enter(texts);
       assert.equal(await user.one(".verdict"), "admitted with 1 warning");
       assert.match(await user.one(".warned .message"), message);
+      assert.match((await user.marked("manifests", ".finding")).join(), /^ +service.beta.kubernetes.io/);
       assert.notEqual(await colour(page, "article.warned"), green);
     }
   }));
@@ -94,6 +106,29 @@ test("a cluster-scoped object has no namespace", () =>
     const role = "apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata: {name: view}\n";
     await user.enter({ manifests: `apiVersion: v1\nkind: Namespace\nmetadata: {name: shop}\n---\n${role}` });
     assert.deepEqual(await user.all("h3"), ["Namespace shop", "ClusterRole view"]);
+  }));
+
+test("Namespaces come from the inputs, and one that is missing is asked for", () =>
+  visit("#empty", async (user) => {
+    const settings = "rules:\n  - name: team\n    labels:\n      set: {team: $(namespace.labels.team)}\n";
+    await user.enter({ settings, manifests: service("web") });
+    assert.match(await user.one("#manifests .remarks"), /Namespace.*shop/);
+    assert.doesNotMatch(await user.one("#manifests .remarks"), /--\w/);
+    await user.enter({ stored: "apiVersion: v1\nkind: Namespace\nmetadata: {name: shop, labels: {team: blue}}\n" });
+    assert.deepEqual(await user.all("ins"), ['+ label team: "blue"']);
+    assert.equal(await user.one("#manifests .remarks"), "");
+  }));
+
+test("rival Services come from the inputs", () =>
+  visit("#empty", async (user) => {
+    const annotations = { "example.com/host": "shop.example.com" };
+    const settings = "rules:\n  - name: hosts\n    annotations:\n      unique: [example.com/host]\n";
+    await user.enter({
+      settings,
+      manifests: service("web", { annotations }),
+      stored: service("first", { annotations }),
+    });
+    assert.match(await user.one("article.denied .message"), /shop\/first/);
   }));
 
 test("of 250 Services the denied one is first, and each other can be reached", () =>

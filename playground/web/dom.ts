@@ -30,5 +30,5 @@ export function lineLink(line: number, go: (line: number) => void): HTMLButtonEl
 }
 
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -31,6 +31,17 @@ const downloadButton = find("#export-download", HTMLButtonElement);
 
 const EXPORTS: Export[] = [
   { name: "fix", title: "Repaired manifests", file: "manifests.yaml", make: (work) => call("fix", work) },
+  {
+    name: "pair",
+    title: "Policy to deploy",
+    file: "service-annotations.yaml",
+    make: ({ settings }) =>
+      call("pair", {
+        settings,
+        module: module.value.trim(),
+        resources: resources.value.split(/[\s,]+/).filter(Boolean),
+      }),
+  },
 ];
 
 export class ExportDialog {
@@ -79,7 +90,7 @@ export class ExportDialog {
       items.push(element("li", "notice error", `and ${refusals.length - MAX_REMARKS} more`));
     remarks.replaceChildren(...items, ...notes.map((note) => element("li", "notice warning", note)));
     this.text = text ?? "";
-    this.view.setState(EditorState.create({ doc: this.text, extensions: readOnly("Preview") }));
+    this.view.setState(EditorState.create({ doc: this.text, extensions: readOnly("Preview", this.text) }));
     preview.hidden = copyButton.disabled = downloadButton.disabled = this.text === "";
   }
 

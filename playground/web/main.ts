@@ -63,9 +63,8 @@ function show(result: Checked | Error): void {
   }
   dismiss("engine");
   const { errors, notes, objects, summary } = result;
-  const findings = objects.flatMap((object) => object.findings.filter(({ outcome }) => outcome !== "repaired"));
   editors.settings.mark({ errors: within("settings", errors), notes: within("settings", notes) });
-  editors.manifests.mark({ errors: within("manifests", errors), findings });
+  editors.manifests.mark({ errors: within("manifests", errors), objects });
   editors.stored.mark({ errors: within("stored", errors) });
   results.show(result);
   if (errors.length > 0) showErrors(errors, ({ file, line }) => editors[file].goTo(line ?? 1));

@@ -33,7 +33,6 @@ export const completeSettings = source(async (word, doc) => {
   }
   if (isKey) return [];
   if (top === "rules" && verb === ITEM && (field === "roles" || field === "exceptRoles")) return roles(doc);
-  if (top === "rules" && field === "unique" && verb === ITEM) return catalogKeys("annotations", word, false);
   if (top === "providers" && path.length === 2) {
     return (await catalog()).providers.map(({ name, title }) => ({ label: name, detail: title }));
   }

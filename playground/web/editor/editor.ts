@@ -2,7 +2,7 @@ import { setDiagnostics, type Diagnostic } from "@codemirror/lint";
 import { EditorState, type Extension, type Text } from "@codemirror/state";
 import { EditorView, placeholder } from "@codemirror/view";
 import { counted, element, find, lineLink } from "../dom.ts";
-import type { Finding, Note, Remark } from "../engine/protocol.ts";
+import type { Judgement, Note, Remark } from "../engine/protocol.ts";
 import { badge, showPane, unfold } from "../panes.ts";
 import type { File } from "../work.ts";
 import { completeManifests, completeSettings } from "./completion.ts";
@@ -12,28 +12,31 @@ import { editable } from "./setup.ts";
 /** All are marked in the text; only so many are listed below it. */
 const MAX_LISTED = 50;
 
-const EXTENSIONS: Record<File, Extension> = {
-  settings: [
-    editable("Settings", completeSettings),
-    hoverSettings,
-    placeholder("Write settings, or paste a ClusterAdmissionPolicy.\nWithout any, only the built-in checks run."),
-  ],
-  manifests: [
-    editable("Manifests", completeManifests),
-    hoverManifests,
-    placeholder("Paste Services as YAML or JSON, for example from\nkubectl get svc -A -o yaml"),
-  ],
-  stored: [
-    editable("Stored objects", completeManifests),
-    hoverManifests,
-    placeholder("Paste what the cluster has now, for example from\nkubectl get svc,ns -A -o yaml"),
-  ],
+const KINDS = {
+  settings: {
+    label: "Settings",
+    hint: "Write settings, or paste a ClusterAdmissionPolicy.\nWithout any, only the built-in checks run.",
+    completion: completeSettings,
+    hover: hoverSettings,
+  },
+  manifests: {
+    label: "Manifests",
+    hint: "Paste Services as YAML or JSON, for example from\nkubectl get svc -A -o yaml",
+    completion: completeManifests,
+    hover: hoverManifests,
+  },
+  stored: {
+    label: "Stored objects",
+    hint: "Paste what the cluster has now, for example from\nkubectl get svc,ns -A -o yaml",
+    completion: completeManifests,
+    hover: hoverManifests,
+  },
 };
 
 export interface Marks {
   errors?: Remark[];
   notes?: Note[];
-  findings?: Finding[];
+  objects?: Judgement[];
 }
 
 /** One of the three texts, with what is wrong in it marked in place and listed below. */
@@ -49,7 +52,8 @@ export class Editor {
   ) {
     this.list = find(`#${file} .remarks`, HTMLElement);
     this.extensions = [
-      EXTENSIONS[file],
+      KINDS[file].hover,
+      placeholder(KINDS[file].hint),
       EditorView.contentAttributes.of({ "aria-describedby": `${this.list.id} keys` }),
       EditorView.updateListener.of((update) => {
         if (update.docChanged) onEdit();
@@ -67,7 +71,9 @@ export class Editor {
 
   /** Shows another text from its top. Undo does not reach back into the last one. */
   load(text: string): void {
-    this.view.setState(EditorState.create({ doc: text, extensions: this.extensions }));
+    const { label, completion } = KINDS[this.file];
+    const extensions = [editable(label, text, completion), this.extensions];
+    this.view.setState(EditorState.create({ doc: text, extensions }));
     this.view.dispatch({ effects: EditorView.scrollIntoView(0, { xMargin: 100, yMargin: 100 }) });
     unfold(this.file, this.file !== "stored" || text !== "");
     this.mark({});
@@ -85,11 +91,11 @@ export class Editor {
     this.view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: "center" }) });
   }
 
-  mark({ errors = [], notes = [], findings = [] }: Marks): void {
+  mark({ errors = [], notes = [], objects = [] }: Marks): void {
     const diagnostics = [
       ...this.diagnostics(errors, "error"),
       ...this.diagnostics(notes, "info"),
-      ...this.diagnostics(findings, "warning"),
+      ...objects.flatMap((object) => this.findings(object)),
     ];
     this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
 
@@ -104,8 +110,18 @@ export class Editor {
     if (errors.length > 0) unfold(this.file, true);
   }
 
-  private diagnostics(remarks: (Remark | Finding)[], severity: Diagnostic["severity"]): Diagnostic[] {
+  private diagnostics(remarks: Remark[], severity: Diagnostic["severity"]): Diagnostic[] {
     return remarks.flatMap(({ line, message }) => (line ? [{ ...this.span(line), severity, message }] : []));
+  }
+
+  /** One about the whole object gets only its dot in the gutter: its first line is not at fault. */
+  private findings(object: Judgement): Diagnostic[] {
+    return object.findings.flatMap(({ outcome, line, message }) => {
+      if (outcome === "repaired") return [];
+      const { from, to } = this.span(line);
+      const severity = outcome === "denied" ? "error" : "warning";
+      return [{ from, to: line === object.line ? from : to, severity, message, markClass: "finding" }];
+    });
   }
 
   private items(remarks: (Remark | Note)[], kind: "error" | "note"): HTMLElement[] {

@@ -8,14 +8,7 @@ import {
   type CompletionSource,
 } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
-import { yaml } from "@codemirror/lang-yaml";
-import {
-  bracketMatching,
-  HighlightStyle,
-  indentService,
-  syntaxHighlighting,
-  type IndentContext,
-} from "@codemirror/language";
+import { bracketMatching, indentService, type IndentContext } from "@codemirror/language";
 import { lintGutter, lintKeymap } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
 import { EditorState, Prec, type Extension } from "@codemirror/state";
@@ -28,18 +21,11 @@ import {
   lineNumbers,
   tooltips,
 } from "@codemirror/view";
-import { tags } from "@lezer/highlight";
+import { highlighting } from "./highlighting.ts";
 
-const COLOURS = HighlightStyle.define([
-  { tag: tags.definition(tags.propertyName), class: "yaml-key" },
-  { tag: tags.string, class: "yaml-string" },
-  { tag: [tags.comment, tags.meta], class: "yaml-comment" },
-]);
-
-function shown(label: string): Extension {
+function shown(label: string, text: string): Extension {
   return [
-    yaml(),
-    syntaxHighlighting(COLOURS),
+    highlighting(text.length),
     lineNumbers(),
     // A no-break space, as copied from a web page, looks like an indent and is none.
     highlightSpecialChars({ addSpecialChars: /\u00a0/ }),
@@ -47,15 +33,15 @@ function shown(label: string): Extension {
   ];
 }
 
-export function readOnly(label: string): Extension {
-  return [shown(label), EditorState.readOnly.of(true), keymap.of(defaultKeymap)];
+export function readOnly(label: string, text: string): Extension {
+  return [shown(label, text), EditorState.readOnly.of(true), keymap.of(defaultKeymap)];
 }
 
-export function editable(label: string, completion: CompletionSource): Extension {
+export function editable(label: string, text: string, completion: CompletionSource): Extension {
   return [
     Prec.high(indentService.of(indentAfter)),
     lintGutter(),
-    shown(label),
+    shown(label, text),
     history(),
     search({ top: true }),
     bracketMatching(),

@@ -82,6 +82,7 @@ export interface Explanation {
 export interface Calls {
   check: { input: Work; output: Checked };
   fix: { input: Work; output: Exported };
+  pair: { input: { settings: string; module: string; resources: string[] }; output: Exported };
   catalog: { input: null; output: Catalog };
   explain: { input: string; output: Explanation[] };
 }

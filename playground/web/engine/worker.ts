@@ -5,6 +5,7 @@ import type { Calls, Reply, Request } from "./protocol.ts";
 const CALLS: { [Name in keyof Calls]: (input: Calls[Name]["input"]) => string } = {
   check: (work) => engine.check(read(work)),
   fix: (work) => engine.fix(read(work)),
+  pair: ({ settings, module, resources }) => engine.manifest(settings, module, resources),
   catalog: () => engine.catalog(),
   explain: (key) => engine.explain(key),
 };

@@ -35,7 +35,9 @@ export class Filter {
     const found = words.length > 0 ? objects.filter((object) => hasAll(words, object)) : objects;
     const among = (choice: Verdict | "all"): Judgement[] => found.filter((it) => choice === "all" || is(choice, it));
     for (const [choice, chip] of this.buttons) {
-      chip.textContent = `${among(choice).length.toLocaleString("en")} ${choice === "all" ? "in all" : choice}`;
+      const count = among(choice).length;
+      chip.textContent = `${count} ${choice === "all" ? "in all" : choice}`;
+      chip.hidden = count === 0 && choice !== "all" && choice !== this.chosen;
       chip.ariaPressed = String(choice === this.chosen);
     }
     const isInUse = words.length > 0 || this.chosen !== "all" || this.bar.contains(document.activeElement);

@@ -66,10 +66,7 @@ export class Results {
     const passing = this.filter.apply(objects);
     const cards = passing.slice(0, this.limit).map((object) => card(object, this.actions));
     const rest = passing.length - cards.length;
-    if (rest > 0)
-      cards.push(
-        button("more", `Show ${Math.min(rest, PAGE)} more of ${rest.toLocaleString("en")}`, () => this.more()),
-      );
+    if (rest > 0) cards.push(button("more", `Show ${Math.min(rest, PAGE)} more of ${rest}`, () => this.more()));
     if (this.objects && cards.length === 0) {
       const why =
         objects.length > 0 ? "No object passes this filter." : "Paste a manifest to see what the policy makes of it.";
