@@ -11,7 +11,7 @@ use commands::{check, completions, explain, fix, init, manifest, report, test};
 /// Shows what service-annotations-policy would do to Kubernetes manifests.
 #[derive(Parser)]
 #[command(name = "service-annotations", version)]
-#[command(after_help = "Exit status: 0 admitted, 1 denied, 2 bad usage, settings or input.")]
+#[command(after_help = "Exit status: 0 admitted, 1 denied or a test failed, 2 bad usage, settings or input.")]
 enum Command {
     /// Show each object's roles, exposure, findings and repairs
     Check(check::Arguments),

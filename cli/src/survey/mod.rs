@@ -14,7 +14,7 @@ pub use subject::Subject;
 pub use work::{Tally, Task, Worklists};
 use work::{findings, tallies, worklists};
 
-use crate::error::Errors;
+use crate::error::{Error, Errors};
 use crate::judgement::Summary;
 use crate::review::{Inputs, Review};
 use crate::settings::SettingsFile;
@@ -49,6 +49,8 @@ pub struct Survey {
     pub findings: Vec<Tally>,
     /// What it takes to be rid of each finding.
     pub worklists: Worklists,
+    /// Why some objects are missing from all of this, or have only their exposure here.
+    pub errors: Vec<Error>,
 }
 
 /// How many Services have each level.
@@ -95,7 +97,7 @@ pub struct Standing {
 }
 
 impl Inputs {
-    /// Takes the manifests for what a cluster stores. An object that has no verdict has only its exposure here.
+    /// Takes the manifests for what a cluster stores.
     pub fn survey(&self, settings: &SourceFile) -> Result<Survey, Errors> {
         let file = SettingsFile::new(settings)?;
         file.settings()?;
@@ -122,6 +124,10 @@ impl Inputs {
         let (next, enforced) =
             (self.review_as_stored(&acting)?, self.review_as_stored(&trial::enforcing(&file))?);
         let found = findings(&enforced, &as_new);
+        let mut errors: Vec<_> =
+            [&as_new, &next, &enforced].into_iter().flat_map(Review::errors).cloned().collect();
+        errors.sort_by(|a, b| (&a.file, a.line, &a.message).cmp(&(&b.file, b.line, &b.message)));
+        errors.dedup();
         Ok(Survey {
             providers_seen: listed.is_none() && providers.is_some(),
             providers: providers.into_iter().flatten().filter(|it| builds_load_balancers(it)).collect(),
@@ -138,6 +144,7 @@ impl Inputs {
             next_write: Summary::of(next.judgements()),
             findings: tallies(&found),
             worklists: worklists(found, &next),
+            errors,
         })
     }
 }

@@ -179,3 +179,20 @@ fn a_report_on_part_of_the_input_says_so() {
     let ran = run("report nowhere.yaml", &[]);
     assert_eq!((ran.code, &*ran.stdout), (2, ""));
 }
+
+#[test]
+fn a_trial_run_does_not_hide_that_namespaces_are_missing() {
+    let settings = "maxAction: warn\nrules: [{name: a, labels: {set: {team: $(namespace.labels.team)}}}]";
+    let ran = report("", settings, &cluster());
+    assert!(ran.code == 2 && ran.stdout.contains("Incomplete: the input has 6 errors."), "{}", ran.stdout);
+    assert!(
+        ran.stderr.contains(r#"Namespace "shop""#) && ran.stderr.contains("and 1 more"),
+        "{}",
+        ran.stderr
+    );
+
+    let namespace = |name| json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name, "labels": {"team": "a"}}});
+    let list = json!({"apiVersion": "v1", "kind": "List", "items": [namespace("shop"), namespace("web")]});
+    let ran = report("--format json", settings, &format!("{}---\n{list}", cluster()));
+    assert_eq!((ran.code, ran.each("/worklists/repaired", "name").len()), (0, 6));
+}

@@ -9,10 +9,12 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum, ValueHint};
 use page::Page;
-use service_annotations::{Error, Survey};
 
 use super::console::{Console, Failure, Status};
 use super::options::{Judging, Paths, Threshold};
+
+/// Each Service of a Namespace that is missing is an error.
+const MAX_ERRORS: usize = 5;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -38,30 +40,28 @@ enum Format {
     Markdown,
 }
 
-#[derive(serde::Serialize)]
-struct Json<'j> {
-    #[serde(flatten)]
-    survey: &'j Survey,
-    errors: Vec<&'j Error>,
-}
-
 pub fn run(arguments: Arguments, console: &mut Console) -> Result<Status, Failure> {
     let Arguments { settings, format, all, threshold, manifests } = arguments;
     let judging = Judging { settings, old: Vec::new(), manifests };
     let (inputs, settings) = judging.read(console)?;
     let review = inputs.review(&settings)?;
     let survey = inputs.survey(&settings)?;
-    let errors: Vec<_> = review.errors().collect();
+    let (errors, is_empty) = (&survey.errors, inputs.resources().next().is_none());
     let out = &mut console.out;
     match format {
-        Format::Json => {
-            writeln!(out, "{}", serde_json::to_string_pretty(&Json { survey: &survey, errors })?)?
-        }
-        _ if !errors.is_empty() && inputs.resources().next().is_none() => {}
-        Format::Text => text::write(out, &Page::of(&survey, errors.len()), all)?,
-        Format::Markdown => markdown::write(out, &Page::of(&survey, errors.len()))?,
+        Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&survey)?)?,
+        _ if is_empty && !errors.is_empty() => {}
+        Format::Text => text::write(out, &Page::of(&survey), all)?,
+        Format::Markdown => markdown::write(out, &Page::of(&survey))?,
     }
     judging.manifests.log_notes(&review, console);
-    review.errors().for_each(|error| console.say("error", error));
-    Ok(threshold.status(&review))
+    if is_empty && errors.is_empty() {
+        console.say("note", "the input holds no object; give the output of `kubectl get svc,ns -A -o yaml`");
+    }
+    let shown = if all { errors.len() } else { MAX_ERRORS };
+    errors.iter().take(shown).for_each(|error| console.say("error", error));
+    if errors.len() > shown {
+        console.say("error", format!("and {} more, which --all lists", errors.len() - shown));
+    }
+    Ok(if errors.is_empty() { threshold.status(&review) } else { Status::BadInput })
 }

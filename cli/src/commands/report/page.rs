@@ -24,7 +24,8 @@ pub enum Cell {
 }
 
 impl Page {
-    pub fn of(survey: &Survey, errors: usize) -> Self {
+    pub fn of(survey: &Survey) -> Self {
+        let errors = survey.errors.len();
         let Levels { public, unknown, restricted, private, .. } = survey.exposure;
         let services = counted(public + unknown + restricted + private, "Service");
         let mut sentences = vec![format!(
