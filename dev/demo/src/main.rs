@@ -95,7 +95,7 @@ fn run<'i>(inputs: &'i Inputs, settings: &SourceFile) -> Result<Review<'i>> {
     let printer = Printer { brief: true, ..Printer::for_stream(&io::stdout()) };
     for (resource, judgement) in review.files().iter().flat_map(|file| &file.objects) {
         let write = inventory.write(resource);
-        let is_complete = module::is_complete(judgement);
+        let is_complete = module::is_complete(&write, judgement)?;
         if is_complete {
             module.confirm(&write, judgement)?;
         }

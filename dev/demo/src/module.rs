@@ -4,8 +4,11 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
 use policy_host::{FakeCluster, Policy, request};
-use serde_json::{Value, json};
-use service_annotations::{Change, Inventory, Judgement, NoteKind, Write};
+use serde_json::{Map, Value, json};
+use service_annotations::{Change, Inventory, Judgement, Write};
+use service_annotations_policy::has_placeholder;
+
+const FIELDS: [&str; 2] = ["annotations", "labels"];
 
 pub struct Module {
     policy: Policy,
@@ -13,8 +16,10 @@ pub struct Module {
 }
 
 /// Whether the manifest is an object as a cluster gets it: no patch, and with nothing left to substitute.
-pub fn is_complete(judgement: &Judgement) -> bool {
-    !judgement.patch && judgement.notes.iter().all(|note| note.kind != NoteKind::Placeholder)
+pub fn is_complete(write: &Write, judgement: &Judgement) -> Result<bool> {
+    let object: Value = serde_json::from_str(&write.object)?;
+    let mut values = FIELDS.into_iter().filter_map(|field| keys(&object, field)).flat_map(Map::values);
+    Ok(!judgement.patch && !values.any(|value| value.as_str().is_some_and(has_placeholder)))
 }
 
 impl Module {
@@ -62,21 +67,21 @@ impl Module {
     }
 }
 
+fn keys<'o>(object: &'o Value, field: &str) -> Option<&'o Map<String, Value>> {
+    object.get("metadata")?.get(field)?.as_object()
+}
+
 fn changes(before: &Value, after: &Value) -> Vec<Change> {
     let of_field = |field: &'static str| {
-        let maps = [before, after].map(|object| object.get("metadata")?.get(field)?.as_object());
-        let keys: BTreeSet<_> = maps.iter().flatten().flat_map(|map| map.keys()).collect();
-        keys.into_iter().map(move |key| {
+        let maps = [before, after].map(|object| keys(object, field));
+        let names: BTreeSet<_> = maps.iter().flatten().flat_map(|map| map.keys()).collect();
+        names.into_iter().map(move |key| {
             let [before, after] =
                 maps.map(|map| Some(map?.get(key)?.as_str().unwrap_or_default().to_owned()));
             Change { field, key: key.clone(), before, after }
         })
     };
-    ["annotations", "labels"]
-        .into_iter()
-        .flat_map(of_field)
-        .filter(|change| change.before != change.after)
-        .collect()
+    FIELDS.into_iter().flat_map(of_field).filter(|change| change.before != change.after).collect()
 }
 
 #[cfg(test)]

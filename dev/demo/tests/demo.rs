@@ -52,7 +52,37 @@ fn bad_settings_are_an_error_with_a_line() {
 
 #[test]
 fn a_placeholder_is_not_sent_to_the_module() {
-    let settings = "rules: [{name: one, labels: {values: {ab: {oneOf: [x]}}}}]";
-    let (status, out, error) = demo(settings, &SERVICE.replace("x", "'${X}'"), "");
-    assert!(status == 0 && out.contains("the module was not run on it"), "{out}{error}");
+    let settings = "{checks: {invalid: deny}, rules: [{name: one, labels: {values: {ab: {oneOf: [x]}}}}]}";
+    let bucket = "{apiVersion: s3.services.k8s.aws/v1alpha1, kind: Bucket, \
+                  metadata: {name: b, annotations: {services.k8s.aws/read-only: '${X}'}}}";
+    let (status, out, error) =
+        demo(settings, &format!("{}\n---\n{bucket}", SERVICE.replace('x', "'${X}'")), "");
+    assert_eq!((status, out.matches("the module was not run on it").count()), (0, 2), "{out}{error}");
+}
+
+#[test]
+fn a_namespace_comes_from_the_manifests_or_the_stored_objects() {
+    let settings = "rules: [{name: team, labels: {set: {team: $(namespace.labels.team)}}}]";
+    let namespace = "{apiVersion: v1, kind: Namespace, metadata: {name: default, labels: {team: sales}}}";
+    for (manifests, old) in [(&*format!("{SERVICE}\n---\n{namespace}"), ""), (SERVICE, namespace)] {
+        let (status, out, error) = demo(settings, manifests, old);
+        assert!(status == 0 && out.contains("+ label team: \"sales\""), "{out}{error}");
+    }
+    let (status, _, error) = demo(settings, SERVICE, "");
+    assert!(status == 2 && error.contains("Namespace \"default\"") && error.contains("OLD=file"), "{error}");
+}
+
+#[test]
+fn a_rival_comes_from_the_manifests_or_the_stored_objects() {
+    let settings = "rules: [{name: one-holder, annotations: {unique: [host]}}]";
+    let service = |name| {
+        format!("{{apiVersion: v1, kind: Service, metadata: {{name: {name}, annotations: {{host: h}}}}}}")
+    };
+    for (manifests, old) in
+        [([service("a"), service("b")].join("\n---\n"), String::new()), (service("a"), service("b"))]
+    {
+        let (status, out, error) = demo(settings, &manifests, &old);
+        let names_holder = |line: &str| line.contains("rule one-holder") && line.contains("default/b");
+        assert!(status == 0 && out.lines().any(names_holder), "{out}{error}");
+    }
 }
