@@ -1,15 +1,18 @@
 //! One request on a fresh instance, for each module file among the arguments. The first is ours.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
-use anyhow::{Context, Result};
-use benches::{interleaved, percentiles};
+use anyhow::{Context, Result, ensure};
+use benches::{LARGE_CLUSTER, Rivals, interleaved, percentiles};
 use policy_host::{Policy, Reply, payload, request};
 use serde_json::{Value, json};
 
 const ROUNDS: usize = 3_000;
+/// The most that `unique` may take in a large cluster. The host itself limits memory.
+const UNIQUE_CEILING: u64 = 500_000_000;
 
 struct Module {
     name: String,
@@ -39,11 +42,11 @@ impl Module {
             settings,
         })
     }
+}
 
-    fn time(&self, payload: &[u8]) -> Result<Duration> {
-        let start = Instant::now();
-        self.timed.call("validate", payload).map(|_| start.elapsed())
-    }
+fn time(policy: &Policy, payload: &[u8]) -> Result<Duration> {
+    let start = Instant::now();
+    policy.call("validate", payload).map(|_| start.elapsed())
 }
 
 fn main() -> Result<()> {
@@ -60,7 +63,7 @@ fn main() -> Result<()> {
     }
     for index in interleaved(cases.len(), ROUNDS) {
         let (_, module, payload, samples) = cases.get_mut(index).context("no such case")?;
-        samples.push(module.time(payload)?);
+        samples.push(time(&module.timed, payload)?);
     }
 
     println!(
@@ -83,7 +86,33 @@ fn main() -> Result<()> {
             module.name, module.bytes
         );
     }
-    worst_cases(modules.first().context("name at least one module")?)
+    let ours = modules.first().context("name at least one module")?;
+    worst_cases(ours)?;
+    unique(ours)
+}
+
+/// How `unique` grows with the cluster. The time leaves out the host's making of the list.
+fn unique(module: &Module) -> Result<()> {
+    println!("\n| Services | Instructions | For each | Memory | Median of 21 |\n|--:|--:|--:|--:|--:|");
+    let mut is_within_ceiling = true;
+    for count in [100, 1_000, LARGE_CLUSTER, 2 * LARGE_CLUSTER] {
+        let rivals = Rivals::among(count);
+        let call = rivals.cost(&module.counted)?;
+        let (Rivals { cluster, payload, .. }, list) = (rivals, OnceLock::new());
+        let timed = module
+            .timed
+            .reading(move |operation, query| list.get_or_init(|| cluster.answer(operation, query)).clone());
+        let samples: Vec<_> = (0..21).map(|_| time(&timed, &payload)).collect::<Result<_>>()?;
+        let [median, _] = percentiles(&samples).map(|time| time.as_secs_f64() * 1e3);
+        let (each, memory) = (call.instructions / count as u64, call.memory >> 10);
+        println!("| {count} | {} | {each} | {memory} KiB | {median:.1} ms |", call.instructions);
+        is_within_ceiling &= count > LARGE_CLUSTER || call.instructions < UNIQUE_CEILING;
+    }
+    ensure!(
+        is_within_ceiling,
+        "unique takes over {UNIQUE_CEILING} instructions for {LARGE_CLUSTER} Services"
+    );
+    Ok(())
 }
 
 /// Inputs within the limits that use up the whole work budget.
@@ -113,7 +142,7 @@ fn worst_cases(module: &Module) -> Result<()> {
             (0..1000).map(|index| json!({"name": format!("r{index}"), "annotations": verbs})).collect();
         let payload = payload(&json!({"rules": rules}), &request);
         let slowest = (0..5)
-            .map(|_| module.time(&payload))
+            .map(|_| time(&module.timed, &payload))
             .collect::<Result<Vec<_>>>()?
             .into_iter()
             .max()

@@ -1,9 +1,13 @@
 //! The benchmarks' requests, and their arithmetic. `docs/performance.md` has the method and the figures.
 
+mod rivals;
+
 use std::time::Duration;
 
 use anyhow::Result;
 use serde_json::Value;
+
+pub use rivals::{LARGE_CLUSTER, Rivals};
 
 /// A platform team's settings: three roles, five rules and the checks.
 pub fn settings() -> Result<Value> {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use anyhow::{Context, Result, ensure};
+use benches::{LARGE_CLUSTER, Rivals};
 use policy_host::{Policy, Reply, payload};
 
 const BASELINE: &str = "dev/benches/baseline.json";
@@ -21,6 +22,7 @@ fn main() -> Result<()> {
         );
         figures.insert(name.to_owned(), call.instructions);
     }
+    figures.insert("unique".to_owned(), Rivals::among(LARGE_CLUSTER).cost(Policy::built()?)?.instructions);
     if std::env::args().any(|argument| argument == "--write") {
         fs::write(BASELINE, serde_json::to_string_pretty(&figures)? + "\n")?;
     }
@@ -29,7 +31,7 @@ fn main() -> Result<()> {
     let mut regressed = Vec::new();
     for (name, figure) in &figures {
         let allowed = *baseline.get(name).with_context(|| format!("{BASELINE} lacks {name}"))?;
-        println!("{name:8}{figure:>9}  baseline {allowed}");
+        println!("{name:8}{figure:>11}  baseline {allowed}");
         regressed.extend((figure * 100 > allowed * (100 + TOLERANCE_PERCENT)).then_some(&**name));
     }
     ensure!(
