@@ -10,17 +10,17 @@ use super::reading::Reading;
 use crate::object::{items, members};
 
 impl Reading<'_> {
-    /// A constraint that needs a missing variable is not met.
+    /// A choice or a regex whose variable is missing fits no value.
     pub(super) fn meets(&self, constraint: &Value, value: &str) -> bool {
         let split = || value.split(',').map(str::trim).collect::<Vec<_>>();
         let parts = if constraint["each"] == true { split() } else { vec![value] };
         let number = |part: &str| part.parse::<f64>().ok();
         members(constraint).all(|(test, wanted)| {
             let all = |passes: &dyn Fn(&str) -> bool| parts.iter().all(|part| passes(part));
-            let listed = || items(wanted).iter().map(|it| self.text(it)).collect::<Option<Vec<_>>>();
+            let listed = || items(wanted).iter().filter_map(|it| self.text(it)).collect::<Vec<_>>();
             match test {
                 "each" => true,
-                "oneOf" => listed().is_some_and(|list| all(&|part| list.iter().any(|it| it == part))),
+                "oneOf" => all(&|part| listed().iter().any(|it| it == part)),
                 "regex" => self.expand(wanted.as_str().unwrap(), regex_lite::escape).is_some_and(|regex| {
                     let whole = Regex::new(&format!("^(?:{regex})$")).unwrap();
                     all(&|part| whole.is_match(part))
@@ -29,7 +29,7 @@ impl Reading<'_> {
                 "max" => all(&|part| number(part).is_some_and(|it| Some(it) <= wanted.as_f64())),
                 "integer" => all(&|part| part.parse::<i64>().is_ok()),
                 "json" => serde_json::from_str::<Value>(value).is_ok(),
-                "within" => listed().is_some_and(|list| split().iter().all(|item| is_within(item, &list))),
+                "within" => split().iter().all(|item| is_within(item, &listed())),
                 _ => panic!("the oracle does not know {test}"),
             }
         })

@@ -11,7 +11,7 @@ use super::reading::{Reading, Renaming};
 use crate::object::{FIELDS, entries, members, role, texts};
 
 /// In place of a verb, where the manual does not say whether there is a finding: a key is written
-/// under one spelling, and may be there or decided under the other.
+/// twice over, by two verbs or under two spellings.
 const UNSETTLED: &str = "";
 
 /// Something that a rule denies or repairs.
@@ -28,7 +28,8 @@ impl Offence {
     /// What makes two of them the same finding: the rule, the key in either spelling, and the value.
     pub fn identity(&self) -> (&str, &str, &str, Option<&str>) {
         let key = other_spelling(self.field, &self.key).map_or(&*self.key, |other| other.min(&self.key));
-        // Several rules share in these two.
+        // The keys of one list share their items, and several rules share in the other two.
+        let key = if self.verb == "unique" { "" } else { key };
         let source = if ["allow", "pairs"].contains(&self.verb) { self.verb } else { &self.rule };
         (source, self.field, key, self.value.as_deref())
     }
@@ -164,7 +165,7 @@ impl<'m> Map<'m> {
             let editors: Vec<_> = self.rules.iter().filter(|it| !it[field]["pairs"][key].is_null()).collect();
             if let Some(last) = editors.last() {
                 let edits: Vec<_> = editors.iter().map(|rule| &rule[field]["pairs"][key]).collect();
-                if other_spelling(field, key).is_some() {
+                if other_spelling(field, key).is_some() || self.decision(key).is_some() {
                     self.add(last, UNSETTLED, key, None);
                 } else if !self.reading.has_wanted_pairs(&edits, own) {
                     self.add(last, "pairs", key, own);
@@ -224,10 +225,11 @@ impl<'m> Map<'m> {
         let rivals =
             self.reading.rivals.iter().flat_map(|it| keys.iter().map(|key| &it["metadata"][field][key]));
         let taken: BTreeSet<_> = rivals.filter_map(Value::as_str).flat_map(held_items).collect();
-        let held: Vec<_> =
-            keys.iter().filter_map(|key| self.entries.get(*key)).flat_map(|it| held_items(it)).collect();
-        for item in held.iter().filter(|item| taken.contains(*item)) {
-            self.add(rule, "unique", "", Some(item));
+        for key in keys {
+            let held = self.entries.get(key).map(|it| held_items(it)).unwrap_or_default();
+            held.iter()
+                .filter(|item| taken.contains(*item))
+                .for_each(|item| self.add(rule, "unique", key, Some(item)));
         }
     }
 

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
@@ -12,29 +14,24 @@ use crate::{Dice, History};
 /// balancer that it describes. The rest is what docs/exposure.md says that we cannot see.
 pub fn never_above_the_ceiling(history: &History, dice: &mut Dice) -> Result<usize> {
     let is_public_by_default = dice.one_in(2);
-    let mut clouds = Clouds::default();
-    let mut tested = 0;
+    let (mut running, mut tested) = (None, 0);
     for (at, step) in history.steps.iter().enumerate() {
         let Some(ceiling) = ceiling(&step.settings).filter(|_| role(&step.submitted).is_some()) else {
-            clouds = Clouds::default();
+            running = None;
             continue;
         };
-        if clouds.0.is_empty() || step.stored.is_none() {
-            clouds = Clouds::new(is_public_by_default);
-        }
-        let before = step.stored.as_ref().map(|stored| clouds.reconcile(stored)).unwrap_or_default();
+        running.take_if(|_| step.stored.is_none());
+        let running = running.get_or_insert_with(|| controllers(is_public_by_default));
+        let before =
+            step.stored.as_ref().map(|stored| reconcile(running, &step.settings, stored)).unwrap_or_default();
         if let Some(result) = step.stored_next().filter(|it| !is_gone(it)) {
-            for (cloud, (name, after)) in clouds.reconcile(result).into_iter().enumerate() {
-                let was = before.get(cloud).map_or(Reach::Private, |it| it.1);
-                let is_listed = name == EXTERNAL || lists_provider(&step.settings, name);
+            for (cloud, after) in reconcile(running, &step.settings, result) {
+                let was = before.get(cloud).copied().unwrap_or_default();
+                let writes = history.steps[..=at].iter().filter(|it| it.stored_next().is_some());
                 ensure!(
-                    !is_listed || after <= was.max(ceiling),
-                    "under {name}, the last write takes it from {was:?} to {after:?}:{}",
-                    history.steps[..=at]
-                        .iter()
-                        .filter(|it| it.stored_next().is_some())
-                        .map(|it| format!("\n{it}"))
-                        .collect::<String>()
+                    after <= was.max(ceiling),
+                    "on {cloud}, the last write takes it from {was:?} to {after:?}:{}",
+                    writes.map(|it| format!("\n{it}")).collect::<String>()
                 );
             }
         }
@@ -42,8 +39,6 @@ pub fn never_above_the_ceiling(history: &History, dice: &mut Dice) -> Result<usi
     }
     Ok(tested)
 }
-
-const EXTERNAL: &str = "externalIPs";
 
 /// That of the rules which bind every Service.
 fn ceiling(settings: &Value) -> Option<Reach> {
@@ -54,19 +49,21 @@ fn ceiling(settings: &Value) -> Option<Reach> {
     lowest.filter(|_| settings["maxAction"] != "warn")
 }
 
-#[derive(Default)]
-struct Clouds(Vec<(&'static str, Box<dyn Controller>)>);
-
-impl Clouds {
-    fn new(is_public_by_default: bool) -> Self {
-        Self(controllers(is_public_by_default))
+/// Shows the Service to every controller, and says who can then reach it on each listed cloud.
+fn reconcile(
+    running: &mut [(&'static str, Box<dyn Controller>)],
+    settings: &Value,
+    service: &Value,
+) -> BTreeMap<&'static str, Reach> {
+    let mut reach = BTreeMap::from([("externalIPs", external_addresses(service))]);
+    // Once a Service is being deleted, controllers only clean up.
+    for (provider, controller) in running.iter_mut().filter(|_| !is_being_deleted(service)) {
+        let built = controller.reconcile(service);
+        if lists_provider(settings, provider) {
+            let of_the_cloud =
+                reach.entry(if provider.starts_with("aws") { "aws" } else { provider }).or_default();
+            *of_the_cloud = built.max(*of_the_cloud);
+        }
     }
-
-    fn reconcile(&mut self, service: &Value) -> Vec<(&'static str, Reach)> {
-        // Once a Service is being deleted, controllers only clean up.
-        let built = self.0.iter_mut().map(|(name, controller)| {
-            (*name, if is_being_deleted(service) { Reach::Private } else { controller.reconcile(service) })
-        });
-        built.chain([(EXTERNAL, external_addresses(service))]).collect()
-    }
+    reach
 }

@@ -123,7 +123,11 @@ fn widening(step: &Step, object: &Value, keys: &[&str]) -> Option<&'static str> 
     let opened = controllers(true).into_iter().enumerate().find(|(at, (provider, _))| {
         let counted: Vec<_> =
             keys.iter().copied().filter(|key| is_listed(provider) || INTERNAL.contains(key)).collect();
-        reach(*at, object.clone()) > reach(*at, restored(step, object, &counted))
+        // A provider may newly claim the Service, so long as it does not open it to everyone.
+        let is_a_new_claim = *provider == "aws-legacy"
+            && matches!(annotation(&step.submitted, AWS_TYPE), Some("external" | "nlb-ip"));
+        let allowed = if is_a_new_claim { Reach::Filtered } else { Reach::Private };
+        reach(*at, object.clone()) > reach(*at, restored(step, object, &counted)).max(allowed)
     });
     narrowing.map(|(key, _)| key).or(opened.map(|(_, (provider, _))| provider))
 }

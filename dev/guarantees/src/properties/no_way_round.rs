@@ -26,7 +26,13 @@ pub fn no_way_round(history: &History, dice: &mut Dice) -> Result<usize> {
         let truth = Write { cluster: history.universe.completed(dice, &step.cluster), ..Write::clone(step) };
 
         let ids = authors_ids(step.stored.as_ref(), result);
-        let of_rules = Reading { authors_ids: &ids, ..truth.reading(result) }.offences();
+        let reading = Reading { authors_ids: &ids, ..truth.reading(result) };
+        let mut of_rules = reading.offences();
+        if of_rules.iter().any(|it| it.verb == "rename") {
+            // The rename is tolerated, and the manual does not say under which name the key is then judged.
+            let as_it_is = Reading { renaming: Renaming::NotDone, ..reading }.offences();
+            of_rules.retain(|it| it.verb == "rename" || as_it_is.contains(it));
+        }
         let old =
             LazyCell::new(|| step.stored.as_ref().map(|it| old_offences(&truth, it)).unwrap_or_default());
         for offence in of_rules.into_iter().chain(failed_checks(&truth, result)) {
