@@ -8,7 +8,7 @@ import { chromium } from "playwright-core";
 export const LAPTOP = { width: 1360, height: 860 };
 export const PHONE = { width: 390, height: 780 };
 /** Only a failing test waits this long. */
-const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
+const PATIENCE_MS = 60_000;
 
 export async function startSite() {
   const executablePath = execFileSync("which", [process.env.CHROMIUM ?? "chromium"], { encoding: "utf8" }).trim();

@@ -131,7 +131,7 @@ test("text typed while the engine loads is kept, and then judged", () => {
 
 test("typing goes on while the engine is busy, and only the last text's verdict is shown", () =>
   visit("#empty", async (user, page) => {
-    // The worker hears nothing until it is released.
+    // The worker's replies are held back until it is released.
     const [worker] = page.workers();
     await worker.evaluate(() => {
       const reply = self.postMessage.bind(self);

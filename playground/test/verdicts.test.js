@@ -60,7 +60,8 @@ test("every example shows what the command finds", () =>
             [...card.querySelectorAll(".facts .line, .reason, .message")].map((it) => it.textContent),
           ),
         );
-      assert.deepEqual(shown.sort(), expected.sort(), name);
+      const sorted = (cards) => cards.map((texts) => texts.toSorted()).sort();
+      assert.deepEqual(sorted(shown), sorted(expected), name);
       assert.equal(
         await user.one("#status"),
         command(work, "check", ...args)

@@ -10,7 +10,7 @@ const CALLS: { [Name in keyof Calls]: (input: Calls[Name]["input"]) => string } 
   explain: (key) => engine.explain(key),
 };
 
-const loaded = init({ module_or_path: new URL("engine.wasm", import.meta.url) });
+let loaded: Promise<unknown> | undefined;
 
 /** The function that takes it frees it. */
 function read({ settings, manifests, stored, namespace }: Work): engine.Work {
@@ -19,7 +19,7 @@ function read({ settings, manifests, stored, namespace }: Work): engine.Work {
 
 async function answer<Name extends keyof Calls>({ id, name, input }: Request<Name>): Promise<Reply> {
   try {
-    await loaded;
+    await (loaded ??= init({ module_or_path: new URL("engine.wasm", import.meta.url) }));
     return { id, output: JSON.parse(CALLS[name](input)) };
   } catch (error) {
     return { failure: String(error) };

@@ -1,6 +1,6 @@
 import { button, counted, element, lineLink, type Child } from "../dom.ts";
 import type { Change, Exposure, Finding, Judgement } from "../engine/protocol.ts";
-import { is, warnings, worst } from "./verdict.ts";
+import { is, VERDICTS, warnings, worst } from "./verdict.ts";
 
 const LABELS: Record<Finding["outcome"], string> = { repaired: "Repair", denied: "Denial", warned: "Warning" };
 
@@ -12,6 +12,7 @@ export interface Actions {
 export function card(judgement: Judgement, { goToLine, useNamespace }: Actions): HTMLElement {
   const { title, line, operation, roles, exposure, findings, changes, notes, storedIn } = judgement;
   const cures = storedIn.map((name) => button("", `Use the namespace ${name}`, () => useNamespace(name)));
+  const ordered = findings.toSorted((one, other) => VERDICTS.indexOf(one.outcome) - VERDICTS.indexOf(other.outcome));
   const facts = [
     lineLink(line, goToLine),
     element("span", "operation", operation === "UPDATE" ? "as an update" : "as new"),
@@ -23,7 +24,7 @@ export function card(judgement: Judgement, { goToLine, useNamespace }: Actions):
     element("div", "heading", element("h3", "", title), element("span", "verdict", verdict(judgement))),
     element("p", "facts", ...facts),
     exposure ? exposed(exposure) : "",
-    findings.length > 0 ? element("ul", "findings", ...findings.map((it) => finding(it, line, goToLine))) : "",
+    findings.length > 0 ? element("ul", "findings", ...ordered.map((it) => finding(it, line, goToLine))) : "",
     ...notes.map(({ message }) => row("p", "note", "Note", message)),
     cures.length > 0 ? element("p", "cures", ...cures) : "",
     changes.length > 0 ? element("div", "diff", ...changes.flatMap(diff)) : "",
