@@ -124,6 +124,7 @@ impl Inputs {
         let (next, enforced) =
             (self.review_as_stored(&acting)?, self.review_as_stored(&trial::enforcing(&file))?);
         let found = findings(&enforced, &as_new);
+        let leaks = of_level("public").filter(|it| it.inferred == "private");
         let mut errors: Vec<_> =
             [&as_new, &next, &enforced].into_iter().flat_map(Review::errors).cloned().collect();
         errors.sort_by(|a, b| (&a.file, a.line, &a.message).cmp(&(&b.file, b.line, &b.message)));
@@ -143,7 +144,7 @@ impl Inputs {
             as_new: Summary::of(as_new.judgements()),
             next_write: Summary::of(next.judgements()),
             findings: tallies(&found),
-            worklists: worklists(found, &next),
+            worklists: worklists(found, &next, leaks.map(|it| &it.subject).collect()),
             errors,
         })
     }

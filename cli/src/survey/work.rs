@@ -9,6 +9,9 @@ use super::subject::Subject;
 use crate::judgement::{Detail, Finding, Judgement, Outcome};
 use crate::review::Review;
 
+const LEAK: &str =
+    "it has a public address, though the policy takes it for private; look at its load balancer";
+
 /// The findings of one rule or check.
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
@@ -101,7 +104,8 @@ pub fn tallies(found: &Found) -> Vec<Tally> {
     tallies
 }
 
-pub fn worklists(found: Found, next: &Review) -> Worklists {
+/// `leaks` are public though the policy takes them for private, so that no rule finds them.
+pub fn worklists(found: Found, next: &Review, mut leaks: BTreeSet<&Subject>) -> Worklists {
     let those = |test: fn(&Judgement) -> bool| -> BTreeSet<_> {
         next.judgements().filter(|it| test(it)).map(Subject::of).collect()
     };
@@ -128,6 +132,15 @@ pub fn worklists(found: Found, next: &Review) -> Worklists {
             });
         }
     }
+    for task in lists.person.iter_mut().filter(|task| leaks.remove(&task.subject)) {
+        task.messages.push(LEAK.to_owned());
+    }
+    lists.person.extend(leaks.into_iter().map(|subject| Task {
+        subject: subject.clone(),
+        messages: vec![LEAK.to_owned()],
+        acted_on: false,
+        blocks_if_enforced: false,
+    }));
     for list in [&mut lists.repaired, &mut lists.person, &mut lists.recreate] {
         list.sort_by_key(|it| (!it.acted_on, !it.blocks_if_enforced));
     }

@@ -127,6 +127,7 @@ fn an_address_in_status_outranks_the_inference() {
     }
     let text = report("", SETTINGS, &service("a/a", INTERNAL, BALANCER, "{ip: 203.0.113.1}")).stdout;
     assert!(text.contains("the public address 203.0.113.1, but it reads as private"), "{text}");
+    assert!(text.contains("Needs a person (1)") && text.contains("look at its load balancer"), "{text}");
 }
 
 #[test]
