@@ -114,7 +114,7 @@ pub fn render(
          pub static KEYS: &[Key] = {keys};\n\
          pub static REVISED_KEYS: &[Key] = {revised};\n\
          pub const FIRST_PROVIDERS: u64 = {first_providers};\n\
-         pub static FINGERPRINTS: &[((usize, u64), u64)] = {prints};\n\
+         pub static FINGERPRINTS: &[(u64, u64)] = {prints};\n\
          {}\
          pub static TEMPLATES: &[Template] = {templates};\n\
          pub static TEMPLATE_LEADS: &[u64] = &{leads:?};\n\

@@ -1,7 +1,7 @@
 //! Finds the key that a misspelling was meant to be.
 
 use crate::distance::distance;
-use crate::fingerprint::parity;
+use crate::fingerprint::{lowest_rank, parity};
 use crate::tables::{FINGERPRINTS, KEYS};
 use crate::{Key, Providers};
 
@@ -37,8 +37,9 @@ pub fn likely_key(name: &str, listed: Providers) -> Option<&'static Key> {
 }
 
 fn nearest(name: &str, listed: Providers, max_edits: usize) -> Option<&'static Key> {
-    let shortest = FINGERPRINTS.partition_point(|((length, _), _)| length + max_edits < name.len());
-    let longest = FINGERPRINTS.partition_point(|((length, _), _)| *length <= name.len() + max_edits);
+    let start = |length| FINGERPRINTS.partition_point(|(rank, _)| *rank < lowest_rank(length));
+    let (shortest, longest) =
+        (start(name.len().saturating_sub(max_edits)), start(name.len() + max_edits + 1));
     let prints = FINGERPRINTS.get(shortest..longest).filter(|prints| !prints.is_empty())?;
     let bits = parity(name);
     prints

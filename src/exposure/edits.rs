@@ -46,7 +46,9 @@ pub fn worsening(
     if now.role() == ServiceRole::LoadBalancer && stored.role() != ServiceRole::LoadBalancer {
         return Some(Worsening::BecomesLoadBalancer);
     }
-    let had: BTreeSet<_> = public_external_ips(stored).into_iter().collect();
+    // Collecting a set would bring another copy of the standard sort into the module.
+    let mut had = BTreeSet::new();
+    had.extend(public_external_ips(stored));
     if let Some(address) = public_external_ips(now).into_iter().find(|address| !had.contains(address)) {
         return Some(Worsening::GainsExternalIp { address });
     }
