@@ -4,7 +4,7 @@ use std::fmt;
 
 use service_annotations_catalog::Providers;
 
-use crate::finding::{Disposition, HeldBack, Lock, Origin, Place, Problem, Ruling};
+use crate::finding::{Disposition, Lock, Origin, Place, Problem, Ruling};
 use crate::keys::Field;
 use crate::settings::Variables;
 use crate::shown::Shown;
@@ -17,6 +17,7 @@ pub struct Report<'a> {
     pub(crate) subject: &'a str,
     pub(crate) variables: Variables<'a>,
     pub(crate) providers: Providers,
+    pub(crate) is_redundant: bool,
 }
 
 /// What came of a finding.
@@ -94,6 +95,12 @@ impl Report<'_> {
         })
     }
 
+    /// Whether text for a reader leaves it out: it is a repair that a denial kept from happening, or it
+    /// says the same of its key as another finding.
+    pub fn is_redundant(&self) -> bool {
+        self.is_redundant
+    }
+
     /// Whether the policy knows a repair, whether or not it made it.
     pub fn has_fix(&self) -> bool {
         self.ruling.finding.fix.is_some()
@@ -107,9 +114,11 @@ impl Report<'_> {
     /// Whether the live load balancer cannot take the edit that would mend it.
     pub fn needs_recreation(&self) -> bool {
         match &self.ruling.finding.problem {
-            Problem::TooExposed(excess) => excess.needs_recreation,
+            Problem::TooExposed(excess) if excess.needs_recreation => true,
             Problem::PrivateOnPaper { .. } => true,
-            _ => matches!(self.ruling.held_back, Some(HeldBack::Locked(Lock::CreateOnly { .. }))),
+            _ => {
+                matches!(self.ruling.caution, Some(Lock::CreateOnly { entry, effect }) if effect.is_create_only() && (effect.is_harmful() || entry.change.is_create_only()))
+            }
         }
     }
 }

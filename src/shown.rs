@@ -31,7 +31,7 @@ impl<'t> Shown<'t> {
         Self { text, room: KEY_BYTES, style: Style::Bare }
     }
 
-    /// A value, escaped likewise.
+    /// A value. Letters of any script appear as themselves.
     pub fn quoted(text: &'t str) -> Self {
         Self { text, room: VALUE_BYTES, style: Style::Quoted }
     }
@@ -53,7 +53,11 @@ impl<'t> Shown<'t> {
                 _ if self.style == Style::Prose && (c.is_whitespace() || c.is_control()) => (' ', false),
                 '"' | '\\' => (c, self.style == Style::Quoted),
                 ' '..='~' => (c, false),
-                _ => (c, self.style != Style::Prose || !c.is_alphanumeric() && c.escape_debug().len() > 1),
+                _ => match self.style {
+                    Style::Bare => (c, true),
+                    Style::Quoted => (c, !is_part_of_a_word(c)),
+                    Style::Prose => (c, !is_part_of_a_word(c) && c.escape_debug().len() > 1),
+                },
             };
             let length = if escape { c.escape_default().len() } else { shown.len_utf8() };
             let Some(left) = room.checked_sub(length) else { return out.write_str("...") };
@@ -67,14 +71,19 @@ impl<'t> Shown<'t> {
 impl fmt::Display for Shown<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let quote = if self.style == Style::Quoted { "\"" } else { "" };
-        // Without an early exit, this compiles to a few vector instructions.
-        let is_plain = |plain, byte| plain & matches!(byte, b' '..=b'~') & (byte != b'"') & (byte != b'\\');
+        let is_plain = |byte| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\';
         out.write_str(quote)?;
-        if self.text.len() <= self.room && self.text.bytes().fold(true, is_plain) {
+        if self.text.len() <= self.room && self.text.bytes().all(is_plain) {
             out.write_str(self.text)?;
         } else {
             self.write_escaped(out)?;
         }
         out.write_str(quote)
     }
+}
+
+/// A letter, a digit, or an accent or other mark, which the standard library escapes only when it stands first.
+fn is_part_of_a_word(c: char) -> bool {
+    c.is_alphanumeric()
+        || (c.escape_debug().len() > 1 && String::from_iter(['a', c]).escape_debug().count() == 2)
 }

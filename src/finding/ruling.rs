@@ -13,11 +13,13 @@ pub struct Ruling<'a> {
     pub held_back: Option<HeldBack<'a>>,
     /// A rule that would object to what the finding asks for.
     pub opposed_by: Option<&'a Rule<'a>>,
+    /// What doing as it asks would do to a live load balancer.
+    pub caution: Option<Lock<'a>>,
 }
 
 impl<'a> Ruling<'a> {
     pub fn new(finding: Finding<'a>, disposition: Disposition, held_back: Option<HeldBack<'a>>) -> Self {
-        Self { finding, disposition, held_back, opposed_by: None }
+        Self { finding, disposition, held_back, opposed_by: None, caution: None }
     }
 }
 

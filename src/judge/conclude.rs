@@ -39,5 +39,5 @@ pub fn report<'a>(cx: Context<'_, 'a>, mut ruling: Ruling<'a>) -> Report<'a> {
         ruling.disposition = Disposition::WouldDeny;
     }
     let subject = request.settled_role().map_or(&*request.object.kind, |role| role.name());
-    Report { ruling, subject, variables: cx.variables(), providers: settings.providers }
+    Report { ruling, subject, variables: cx.variables(), providers: settings.providers, is_redundant: false }
 }

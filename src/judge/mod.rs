@@ -9,10 +9,14 @@ mod unjudged;
 
 use crate::budget::Budget;
 use crate::context::{Context, Guess};
+use crate::message::mark_redundant;
 use crate::object::{Cluster, Request};
 use crate::roles::Roles;
 use crate::settings::{Regexes, Settings};
 use crate::verdict::Verdict;
+use conclude::conclude;
+use draft_for::draft_for;
+use either_way::either_way;
 
 /// Judges one request.
 pub fn judge<'a>(settings: &'a Settings<'a>, request: &'a Request<'a>) -> Verdict<'a> {
@@ -39,8 +43,10 @@ pub fn judge_in<'a>(
     regexes: &Regexes,
 ) -> Verdict<'a> {
     let cx = Context { settings, request, cluster, guess: Guess::Roles(&[]), budget, regexes };
-    if request.is_patch {
-        return patch::judge(cx);
-    }
-    conclude::conclude(cx, either_way::either_way(cx, draft_for::draft_for(cx, request.role())))
+    let mut verdict = match request.is_patch {
+        true => patch::judge(cx),
+        false => conclude(cx, either_way(cx, draft_for(cx, request.role()))),
+    };
+    mark_redundant(&mut verdict.reports);
+    verdict
 }

@@ -118,7 +118,8 @@ fn answer(payload: &[u8], host_call: HostCall) -> Result<Vec<u8>, String> {
 }
 
 fn reply(verdict: &Verdict, payload_bytes: usize) -> Vec<u8> {
-    let Digest { denial, warnings, repairs } = message::digest(verdict.reports());
+    let Digest { denial, warnings, repairs } =
+        message::digest(verdict.reports(), &verdict.request.namespace, &verdict.request.object.name);
     let mutated_object = verdict.patched();
     let room = if mutated_object.is_some() { payload_bytes + 1024 } else { 0 };
     let reply = Reply {

@@ -1,11 +1,15 @@
-//! How much of the prose fits in a reply.
+//! The findings as a reply's text, and how much of that fits.
 
+use crate::finding::Disposition;
 use crate::report::{Outcome, Report};
+use crate::shown::Shown;
 
 /// Past 4,096 characters in all, the API server cuts every warning short. Other webhooks share that room.
 const WARNING_BYTES: usize = 3_500;
 const DENIAL_BYTES: usize = 16 << 10;
 const AUDIT_BYTES: usize = 8 << 10;
+/// Repairs share a line up to this length.
+const LINE_BYTES: usize = 200;
 
 pub struct Digest {
     pub denial: Option<String>,
@@ -14,63 +18,84 @@ pub struct Digest {
     pub repairs: Option<String>,
 }
 
-pub fn digest(reports: &[Report]) -> Digest {
-    let worded = |outcome, room| Lines::of(reports.iter().filter(|report| report.outcome() == outcome), room);
-
-    let denials = worded(Outcome::Denied, DENIAL_BYTES);
-    let denial = match denials.total {
+pub fn digest(reports: &[Report], namespace: &str, name: &str) -> Digest {
+    let of =
+        |outcome| reports.iter().filter(move |report| report.outcome() == outcome && !report.is_redundant);
+    let denials = Lines::of(of(Outcome::Denied), "", DENIAL_BYTES);
+    let denial = match denials.told + denials.untold {
         0 => None,
-        1 => Some(denials.shown.concat()),
-        count => Some(format!("{count} findings:\n- {}", denials.counting_the_rest().join("\n- "))),
+        1 => Some(denials.lines.concat()),
+        count => Some(format!("{count} findings:\n- {}", denials.counting_the_rest("").join("\n- "))),
     };
 
-    let repairs = worded(Outcome::Repaired, AUDIT_BYTES);
-    let audit = (repairs.total > 0).then(|| repairs.joined());
-    let mut warnings = repairs.within(WARNING_BYTES);
-    let others =
-        worded(Outcome::Warned, if warnings.is_whole() { WARNING_BYTES - warnings.bytes() } else { 0 });
-    warnings.total += others.total;
-    warnings.shown.extend(others.shown);
-    Digest { denial, warnings: warnings.counting_the_rest(), repairs: audit }
+    let mut warned = of(Outcome::Repaired).chain(of(Outcome::Warned)).peekable();
+    let warnings = warned.peek().is_some().then(|| {
+        // kubectl drops a line that it has shown before, so each names the object.
+        let slash = if namespace.is_empty() { "" } else { "/" };
+        let object = format!("{}{slash}{}: ", Shown::bare(namespace), Shown::bare(name));
+        Lines::of(warned, &object, WARNING_BYTES - object.len()).counting_the_rest(&object)
+    });
+    let repairs = of(Outcome::Repaired)
+        .next()
+        .map(|_| Lines::of(of(Outcome::Repaired), "", AUDIT_BYTES).counting_the_rest("").join("\n"));
+    Digest { denial, warnings: warnings.unwrap_or_default(), repairs }
 }
 
 /// The first lines of a list that may be too long to show.
+#[derive(Default)]
 struct Lines {
-    shown: Vec<String>,
-    total: usize,
+    lines: Vec<String>,
+    // Counts of findings.
+    told: usize,
+    untold: usize,
 }
 
 impl Lines {
-    fn of<'r>(reports: impl Iterator<Item = &'r Report<'r>> + Clone, room: usize) -> Self {
-        Self { total: reports.clone().count(), shown: fitting(reports.map(Report::to_string), room) }
+    /// One rule's or check's findings stand together, and its `message` after the last of them.
+    fn of<'r>(reports: impl Iterator<Item = &'r Report<'r>>, prefix: &str, mut room: usize) -> Self {
+        let source =
+            |report: &Report| (report.outcome() != Outcome::Repaired, report.ruling.finding.origin.rank());
+        let mut reports: Vec<_> = reports.collect();
+        reports.sort_by_key(|report| source(report));
+        let (mut all, mut explained) = (Self { untold: reports.len(), ..Self::default() }, Vec::new());
+        for group in reports.chunk_by(|a, b| source(a) == source(b)) {
+            let mut rest = group;
+            while let Some((mut line, count)) = line(prefix, rest) {
+                let (said, unsaid) = rest.split_at_checked(count).unwrap_or_default();
+                if let Some(last) =
+                    said.last().filter(|last| unsaid.is_empty() && !explained.contains(&source(last).1))
+                {
+                    line += &last.rules_message().to_string();
+                    explained.push(source(last).1);
+                }
+                let Some(left) = room.checked_sub(line.len()) else { return all };
+                (room, rest, all.told, all.untold) = (left, unsaid, all.told + count, all.untold - count);
+                all.lines.push(line);
+            }
+        }
+        all
     }
 
-    fn within(self, room: usize) -> Self {
-        Self { shown: fitting(self.shown.into_iter(), room), total: self.total }
-    }
-
-    fn bytes(&self) -> usize {
-        self.shown.iter().map(String::len).sum()
-    }
-
-    fn is_whole(&self) -> bool {
-        self.shown.len() == self.total
-    }
-
-    fn rest(&self) -> Option<String> {
-        (!self.is_whole()).then(|| format!("and {} more", self.total - self.shown.len()))
-    }
-
-    fn counting_the_rest(mut self) -> Vec<String> {
-        self.shown.extend(self.rest());
-        self.shown
-    }
-
-    fn joined(&self) -> String {
-        self.shown.join("\n") + &self.rest().map(|rest| format!("\n{rest}")).unwrap_or_default()
+    fn counting_the_rest(mut self, prefix: &str) -> Vec<String> {
+        self.lines.extend((self.untold > 0).then(|| format!("{prefix}and {} more", self.untold)));
+        self.lines
     }
 }
 
-fn fitting(lines: impl Iterator<Item = String>, mut room: usize) -> Vec<String> {
-    lines.take_while(|line| room.checked_sub(line.len()).inspect(|left| room = *left).is_some()).collect()
+/// A line for the first of these findings and the repairs that fit beside it, and how many it tells of.
+fn line(prefix: &str, reports: &[&Report]) -> Option<(String, usize)> {
+    let is_repair = |report: &Report| {
+        matches!(report.ruling.disposition, Disposition::Repaired | Disposition::WouldRepair)
+    };
+    let (first, others) = reports.split_first()?;
+    let (mut line, mut count) = (format!("{prefix}{}{}", first.heading(), first.body()), 1);
+    for next in others.iter().take_while(|next| is_repair(first) && is_repair(next)) {
+        let more = format!("; {}", next.body());
+        if line.len() + more.len() > LINE_BYTES {
+            break;
+        }
+        line += &more;
+        count += 1;
+    }
+    Some((line, count))
 }

@@ -4,9 +4,9 @@ use std::fmt::{self, Display, Formatter};
 
 use super::exposure::OnPaper;
 use super::words::{noun, past, write_choices};
-use super::{ceiling, checks, unjudged};
+use super::{ceiling, checks, held_back, unjudged};
 
-use crate::finding::{CheckProblem, Disposition, Finding, HeldBack, Lock, Origin, Problem, Unstorable};
+use crate::finding::{CheckProblem, Disposition, Finding, HeldBack, Lock, Origin, Problem, Ruling};
 
 use crate::keys::own::MARKER;
 use crate::keys::syntax::SOURCE_RANGES;
@@ -16,39 +16,63 @@ use crate::shown::Shown;
 
 impl Display for Report<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let origin = self.ruling.finding.origin;
-        write!(out, "{} (", self.source())?;
-        if let Origin::Rule(by) = origin {
-            by.via.iter().try_for_each(|role| write!(out, "{}, ", Shown::name(&role.name)))?;
-        }
-        write!(out, "{}): ", Shown::bare(self.subject))?;
-        match self.ruling.disposition {
-            Disposition::Repaired | Disposition::WouldRepair if self.location() != Location::Object => {
-                self.write_repair(out)?
-            }
-            Disposition::Repaired | Disposition::WouldRepair => {
-                out.write_str("would repair: ").and_then(|()| self.write_problem(out))?
-            }
-            Disposition::Denies | Disposition::Warns => self.write_problem(out)?,
-            Disposition::WouldDeny => out.write_str("would deny: ").and_then(|()| self.write_problem(out))?,
-        }
-        self.ruling.held_back.iter().try_for_each(|held_back| write_held_back(out, held_back))?;
-        if let Some(rule) = self.ruling.opposed_by {
-            write!(
-                out,
-                " (rule {} asks for the opposite: the two conflict, which an administrator must settle)",
-                Shown::name(&rule.name)
-            )?;
-        }
-        origin
-            .rule()
-            .and_then(|rule| rule.message.as_ref())
-            .iter()
-            .try_for_each(|it| write!(out, " - {}", Shown::prose(it)))
+        write!(out, "{}{}{}", self.heading(), self.body(), self.rules_message())
     }
 }
 
 impl Report<'_> {
+    /// Who found it, and through which roles.
+    pub(super) fn heading(&self) -> impl Display {
+        fmt::from_fn(|out| {
+            write!(out, "{} (", self.source())?;
+            if let Origin::Rule(by) = self.ruling.finding.origin {
+                by.via.iter().try_for_each(|role| write!(out, "{}, ", Shown::name(&role.name)))?;
+            }
+            write!(out, "{}): ", Shown::bare(self.subject))
+        })
+    }
+
+    pub(super) fn body(&self) -> impl Display {
+        fmt::from_fn(|out| {
+            let Ruling { disposition, held_back, caution, opposed_by, .. } = &self.ruling;
+            out.write_str(if *disposition == Disposition::WouldDeny { "would deny: " } else { "" })?;
+            caution.iter().try_for_each(|caution| held_back::write_caution(out, caution))?;
+            match disposition {
+                Disposition::Repaired | Disposition::WouldRepair if self.location() != Location::Object => {
+                    self.write_repair(out)
+                }
+                Disposition::Repaired | Disposition::WouldRepair => {
+                    write!(out, "would repair: {}", self.problem())
+                }
+                _ => self.write_problem(out),
+            }?;
+            let repeats_caution = |it: &&HeldBack| {
+                caution.is_some() && matches!(it, HeldBack::Old | HeldBack::Locked(Lock::CreateOnly { .. }))
+            };
+            held_back
+                .iter()
+                .filter(|it| !repeats_caution(it))
+                .try_for_each(|it| held_back::write_reason(out, it))?;
+            opposed_by.iter().try_for_each(|rule| {
+                write!(
+                    out,
+                    " (rule {} asks for the opposite: the two conflict, which an administrator must settle)",
+                    Shown::name(&rule.name)
+                )
+            })
+        })
+    }
+
+    pub(super) fn problem(&self) -> impl Display {
+        fmt::from_fn(|out| self.write_problem(out))
+    }
+
+    /// The administrator's own words, if the rule has any.
+    pub(super) fn rules_message(&self) -> impl Display {
+        let message = self.ruling.finding.origin.rule().and_then(|rule| rule.message.as_deref());
+        fmt::from_fn(move |out| message.iter().try_for_each(|text| write!(out, " - {}", Shown::prose(text))))
+    }
+
     fn named_key(&self) -> impl Display {
         fmt::from_fn(|out| match self.location() {
             Location::Annotation(key) | Location::Label(key) => self.named(key).fmt(out),
@@ -90,7 +114,7 @@ impl Report<'_> {
             }
             (Problem::Marker, _, None) => write!(out, "{strip} {key}, since the keys that it names are back"),
             (Problem::TooExposed(_), _, Some(to)) => {
-                write!(out, "{} {key}: {to}, which keeps it private", verb("added", "would add"))
+                write!(out, "{} {key}: {to} to keep it private", verb("added", "would add"))
             }
             (Problem::Renamed { to, .. }, _, None) => {
                 write!(out, "{} {key} to {}", verb("renamed", "would rename"), Shown::bare(to))
@@ -239,35 +263,5 @@ impl Report<'_> {
                 )
             }
         })
-    }
-}
-
-fn write_held_back(out: &mut Formatter, held_back: &HeldBack) -> fmt::Result {
-    match held_back {
-        HeldBack::Old => out.write_str(" (only a warning: the stored object has this too)"),
-        HeldBack::WouldExpose(Some(exposed)) => write!(out, " (not stripped: without it, {exposed})"),
-HeldBack::WouldExpose(None) => out.write_str(" (not stripped: that could make the load balancer public)"),
-        HeldBack::CleanupKeysEdited => out.write_str(
-            " (a load balancer may still run for this Service: leave all of its keys as stored until that is gone)",
-        ),
-        HeldBack::Unstorable(why) => write!(out, " (not repaired: {})", match why {
-            Unstorable::Key => "Kubernetes would refuse that key",
-            Unstorable::LabelValue => "a label's value is at most 63 letters, digits, '-', '_' or '.', with a letter or digit at each end",
-            Unstorable::OnThisType => "Kubernetes takes this annotation only on a LoadBalancer",
-            Unstorable::Ranges => "Kubernetes takes only ranges such as 10.0.0.0/8 there",
-            Unstorable::TooLarge => "the annotations would pass Kubernetes' limit of 256 KiB; shorten others first",
-        }),
-        HeldBack::ChangesRole(role) => write!(out, " (not repaired: role {} selects on it)", Shown::name(&role.name)),
-        HeldBack::Locked(Lock::Cleanup) => {
-            out.write_str(" (the policy leaves it as stored while a load balancer may still run for this Service)")
-        }
-        HeldBack::Locked(Lock::Immutable { rule }) => {
-            write!(out, " (the policy leaves it as stored: rule {} makes it immutable)", Shown::name(&rule.name))
-        }
-        HeldBack::Locked(Lock::CreateOnly { entry, effect }) => write!(
-            out,
-            " (the policy leaves it as stored, since {} would {effect}; recreate the Service to change it)",
-            entry.provider().title
-        ),
     }
 }

@@ -1,6 +1,7 @@
 //! What holds the policy back on an update: one file for each section of `docs/updates.md`.
 //! [`which_wins`] has the table that orders them.
 
+mod caution;
 pub mod cleanup;
 pub mod follow;
 pub mod marker;

@@ -16,6 +16,7 @@
 //! Section 5 comes after all of these, and makes only edits that pass them, but for dropping a key that
 //! the API server refuses on the new type.
 
+use super::caution::caution;
 use super::old_findings::{self, OldFindings};
 use super::{cleanup, never_expose, never_rebuild};
 use crate::budget::Work;
@@ -79,14 +80,19 @@ impl<'a> Restraints<'a> {
         if is_moot(scene, &finding) {
             return Ok(None);
         }
+        let caution = caution(scene, &finding)?;
+        self.dispose_of(scene, finding).map(|ruling| Some(Ruling { caution, ..ruling }))
+    }
+
+    fn dispose_of(&self, scene: Scene<'_, 'a>, finding: Finding<'a>) -> Result<Ruling<'a>> {
         if matches!(finding.origin, Origin::Check(_, Action::Warn)) {
-            return Ok(Some(Ruling::new(finding, Disposition::Warns, None)));
+            return Ok(Ruling::new(finding, Disposition::Warns, None));
         }
         let obstacle = self.obstacle(scene, &finding)?;
         if let Some(tolerance) = self.tolerance(scene, &finding)? {
             // Whoever acts on the warning should know that the edit is not a safe one.
             let held_back = obstacle.filter(|it| matches!(it, HeldBack::Locked(_))).or(Some(tolerance));
-            return Ok(Some(Ruling::new(finding, Disposition::Warns, held_back)));
+            return Ok(Ruling::new(finding, Disposition::Warns, held_back));
         }
         let held_back = self
             .would_split_cleanup_keys(scene, &finding)
@@ -97,7 +103,7 @@ impl<'a> Restraints<'a> {
             Action::Warn => (Disposition::WouldDeny, None),
             Action::Deny | Action::Mutate => (Disposition::Denies, opposing_rule(scene, &finding)?),
         };
-        Ok(Some(Ruling { opposed_by, ..Ruling::new(finding, disposition, held_back) }))
+        Ok(Ruling { opposed_by, ..Ruling::new(finding, disposition, held_back) })
     }
 
     fn would_split_cleanup_keys(&self, scene: Scene, finding: &Finding) -> bool {

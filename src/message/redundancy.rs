@@ -1,0 +1,62 @@
+//! Which findings a reader can do without.
+
+use std::collections::BTreeSet;
+
+use crate::finding::{Disposition, Place, Problem};
+use crate::report::{Outcome, Report};
+use crate::settings::Action;
+
+/// What a finding asks of its key.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Gist {
+    Remove,
+    Add,
+    Other(String),
+}
+
+/// Marks the repairs that a denial kept from happening, and each finding that says the same of its key
+/// as a weightier or earlier one.
+pub fn mark_redundant(reports: &mut [Report]) {
+    let is_denied = reports.iter().any(|report| report.outcome() == Outcome::Denied);
+    for report in reports.iter_mut().filter(|report| report.ruling.disposition == Disposition::WouldRepair) {
+        report.is_redundant = is_denied && report.ruling.finding.origin.action() != Action::Warn;
+    }
+    let is_problem = |report: &&mut Report| {
+        !matches!(report.ruling.disposition, Disposition::Repaired | Disposition::WouldRepair)
+    };
+    let mut problems: Vec<_> = reports.iter_mut().filter(is_problem).collect();
+    problems.sort_by(|a, b| weight(a).cmp(&weight(b)));
+    for alike in problems
+        .chunk_by_mut(|a, b| a.ruling.finding.location == b.ruling.finding.location)
+        .filter(|it| it.len() > 1)
+    {
+        let mut said = BTreeSet::new();
+        for report in alike {
+            report.is_redundant = !said.insert(gist(report));
+        }
+    }
+}
+
+/// By location, and there denials first, and what names a conflict or a value before what does not.
+fn weight<'r>(report: &'r Report) -> (&'r Place<'r>, bool, bool, bool) {
+    let ruling = &report.ruling;
+    (
+        &ruling.finding.location,
+        report.outcome() != Outcome::Denied,
+        ruling.opposed_by.is_none(),
+        ruling.finding.fix.is_none() && ruling.finding.value.is_none(),
+    )
+}
+
+fn gist(report: &Report) -> Gist {
+    let finding = &report.ruling.finding;
+    match finding.problem {
+        Problem::Missing | Problem::LacksDefault { .. } | Problem::NotAsSet { .. }
+            if finding.value.is_none() =>
+        {
+            Gist::Add
+        }
+        _ if finding.problem.wants_removal() => Gist::Remove,
+        _ => Gist::Other(report.problem().to_string()),
+    }
+}

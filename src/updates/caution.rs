@@ -1,0 +1,60 @@
+//! What following a finding's advice would do to a live load balancer.
+
+use service_annotations_catalog::likely_key;
+
+use super::never_rebuild::create_only_lock;
+use crate::budget::Work;
+use crate::context::Result;
+use crate::exposure::Cure;
+use crate::finding::{CheckProblem, Edit, Finding, Lock, Problem};
+use crate::keys::Field;
+use crate::rules::Scene;
+use crate::text::Text;
+
+/// None if the advice is safe, as it is where it only leads back to what is stored.
+pub fn caution<'a>(scene: Scene<'_, 'a>, finding: &Finding<'a>) -> Result<Option<Lock<'a>>> {
+    let request = scene.cx.request;
+    let Some(stored) = request.stored.as_ref().filter(|_| request.is_live()).map(|it| it.metadata()) else {
+        return Ok(None);
+    };
+    scene.cx.budget.pay(Work::Visits(8))?;
+    let is_as_stored = |edit: &Edit| {
+        stored.effective(edit.field, &edit.key) == scene.metadata.effective(edit.field, &edit.key)
+    };
+    Ok(advised(scene, finding)
+        .iter()
+        .filter(|edit| is_as_stored(edit))
+        .find_map(|edit| create_only_lock(scene, edit)))
+}
+
+/// The edits that its message asks for. Only their keys matter, and whether they remove them.
+fn advised<'a>(scene: Scene<'_, 'a>, finding: &Finding<'a>) -> Vec<Edit<'a>> {
+    let write = |key: Text<'a>| Edit { field: Field::Annotations, key, value: Some(Text::default()) };
+    let own = finding.key().map(|(field, key)| Edit { field, ..write(key.clone()) });
+    match &finding.problem {
+        Problem::TooExposed(excess) if excess.needs_recreation => Vec::new(),
+        Problem::TooExposed(excess) => match &excess.cure {
+            Cure::Set { settings } => settings.iter().map(|setting| write(setting.key.into())).collect(),
+            _ => Vec::new(),
+        },
+        Problem::Check(CheckProblem::NearMiss { likely }) => vec![write(likely.name.into())],
+        Problem::Check(CheckProblem::NotOwnersKey { .. }) => {
+            let likely = own.and_then(|edit| likely_key(&edit.key, scene.cx.settings.providers));
+            likely.map(|likely| write(likely.name.into())).into_iter().collect()
+        }
+        Problem::Check(CheckProblem::AnnotationAsLabel { .. }) => {
+            own.map(|edit| write(edit.key)).into_iter().collect()
+        }
+        // A successor builds the same, and the others say for themselves what they do.
+        Problem::Check(
+            CheckProblem::Deprecated { .. } | CheckProblem::Conflict { .. } | CheckProblem::CreateOnly { .. },
+        )
+        | Problem::Immutable { .. }
+        | Problem::Renamed { .. } => Vec::new(),
+        _ if finding.fix.is_some() => finding.edits().to_vec(),
+        problem if problem.wants_removal() => {
+            own.map(|edit| Edit { value: None, ..edit }).into_iter().collect()
+        }
+        _ => own.into_iter().collect(),
+    }
+}
