@@ -59,3 +59,15 @@ spec:
   type: LoadBalancer
   ports: [{name: https, port: 443}]
   selector: {app: legacy}
+---
+# On GKE the class wins over any annotation.
+apiVersion: v1
+kind: Service
+metadata:
+  name: by-class
+  namespace: shop
+spec:
+  type: LoadBalancer
+  loadBalancerClass: networking.gke.io/l4-regional-external
+  ports: [{name: https, port: 443}]
+  selector: {app: by-class}

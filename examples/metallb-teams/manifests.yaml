@@ -49,3 +49,15 @@ spec:
   type: LoadBalancer
   ports: [{name: https, port: 443}]
   selector: {app: portal}
+---
+# An address of another team's pool, asked for in the spec.
+apiVersion: v1
+kind: Service
+metadata:
+  name: by-address
+  namespace: shop
+spec:
+  type: LoadBalancer
+  loadBalancerIP: 192.0.2.77
+  ports: [{name: https, port: 443}]
+  selector: {app: by-address}
