@@ -55,6 +55,11 @@ impl Report<'_> {
         }
     }
 
+    /// Whether it is told as a repair, made or not, rather than as a problem.
+    pub(crate) fn is_repair(&self) -> bool {
+        matches!(self.ruling.disposition, Disposition::Repaired | Disposition::WouldRepair)
+    }
+
     /// Where it is.
     pub fn location(&self) -> Location<'_> {
         match &self.ruling.finding.location {

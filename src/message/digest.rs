@@ -1,6 +1,5 @@
 //! The findings as a reply's text, and how much of that fits.
 
-use crate::finding::Disposition;
 use crate::report::{Outcome, Report};
 use crate::shown::Shown;
 
@@ -11,6 +10,7 @@ const AUDIT_BYTES: usize = 8 << 10;
 /// Repairs share a line up to this length.
 const LINE_BYTES: usize = 200;
 
+#[derive(Default)]
 pub struct Digest {
     pub denial: Option<String>,
     pub warnings: Vec<String>,
@@ -19,83 +19,73 @@ pub struct Digest {
 }
 
 pub fn digest(reports: &[Report], namespace: &str, name: &str) -> Digest {
-    let of =
-        |outcome| reports.iter().filter(move |report| report.outcome() == outcome && !report.is_redundant);
-    let denials = Lines::of(of(Outcome::Denied), "", DENIAL_BYTES);
-    let denial = match denials.told + denials.untold {
+    if reports.is_empty() {
+        return Digest::default();
+    }
+    let of = |outcome| reports.iter().filter(|it| it.outcome() == outcome && !it.is_redundant).collect();
+    let denials = Lines::of(of(Outcome::Denied), LINE_BYTES, DENIAL_BYTES);
+    let denial = match denials.total {
         0 => None,
-        1 => Some(denials.lines.concat()),
-        count => Some(format!("{count} findings:\n- {}", denials.counting_the_rest("").join("\n- "))),
+        1 => Some(denials.within("", DENIAL_BYTES).concat()),
+        count => Some(format!("{count} findings:\n{}", denials.within("- ", DENIAL_BYTES).join("\n"))),
     };
 
-    let mut warned = of(Outcome::Repaired).chain(of(Outcome::Warned)).peekable();
-    let warnings = warned.peek().is_some().then(|| {
-        // kubectl drops a line that it has shown before, so each names the object.
-        let slash = if namespace.is_empty() { "" } else { "/" };
-        let object = format!("{}{slash}{}: ", Shown::bare(namespace), Shown::bare(name));
-        Lines::of(warned, &object, WARNING_BYTES - object.len()).counting_the_rest(&object)
-    });
-    let repairs = of(Outcome::Repaired)
-        .next()
-        .map(|_| Lines::of(of(Outcome::Repaired), "", AUDIT_BYTES).counting_the_rest("").join("\n"));
-    Digest { denial, warnings: warnings.unwrap_or_default(), repairs }
+    // kubectl drops a line that it has shown before, so each warning names the object.
+    let slash = if namespace.is_empty() { "" } else { "/" };
+    let object = format!("{}{slash}{}: ", Shown::bare(namespace), Shown::bare(name));
+    let width = LINE_BYTES.saturating_sub(object.len());
+    let mut warnings = Lines::of(of(Outcome::Repaired), width, AUDIT_BYTES);
+    let repairs = (warnings.total > 0).then(|| warnings.within("", AUDIT_BYTES).join("\n"));
+    let others = Lines::of(of(Outcome::Warned), width, WARNING_BYTES);
+    warnings.total += others.total;
+    warnings.lines.extend(others.lines);
+    Digest { denial, warnings: warnings.within(&object, WARNING_BYTES), repairs }
 }
 
 /// The first lines of a list that may be too long to show.
-#[derive(Default)]
 struct Lines {
-    lines: Vec<String>,
-    // Counts of findings.
-    told: usize,
-    untold: usize,
+    /// Each with the number of findings that it tells of.
+    lines: Vec<(String, usize)>,
+    total: usize,
 }
 
 impl Lines {
-    /// One rule's or check's findings stand together, and its `message` after the last of them.
-    fn of<'r>(reports: impl Iterator<Item = &'r Report<'r>>, prefix: &str, mut room: usize) -> Self {
-        let source =
-            |report: &Report| (report.outcome() != Outcome::Repaired, report.ruling.finding.origin.rank());
-        let mut reports: Vec<_> = reports.collect();
-        reports.sort_by_key(|report| source(report));
-        let (mut all, mut explained) = (Self { untold: reports.len(), ..Self::default() }, Vec::new());
-        for group in reports.chunk_by(|a, b| source(a) == source(b)) {
-            let mut rest = group;
-            while let Some((mut line, count)) = line(prefix, rest) {
-                let (said, unsaid) = rest.split_at_checked(count).unwrap_or_default();
-                if let Some(last) =
-                    said.last().filter(|last| unsaid.is_empty() && !explained.contains(&source(last).1))
-                {
-                    line += &last.rules_message().to_string();
-                    explained.push(source(last).1);
+    /// Enough lines to fill the room. One rule's findings stand together, and its `message` after the last.
+    fn of(mut reports: Vec<&Report>, width: usize, room: usize) -> Self {
+        let source = |report: &&Report| report.ruling.finding.origin.rank();
+        reports.sort_by_key(source);
+        let (mut lines, mut bytes, mut rest) = (Vec::new(), 0, &*reports);
+        while let Some((first, others)) = rest.split_first().filter(|_| bytes <= room) {
+            let (mut line, mut count) = (format!("{}{}", first.heading(), first.body()), 1);
+            let beside = others
+                .iter()
+                .take_while(|next| source(next) == source(first) && first.is_repair() && next.is_repair());
+            for more in beside.map(|next| format!("; {}", next.body())) {
+                if line.len() + more.len() > width {
+                    break;
                 }
-                let Some(left) = room.checked_sub(line.len()) else { return all };
-                (room, rest, all.told, all.untold) = (left, unsaid, all.told + count, all.untold - count);
-                all.lines.push(line);
+                line += &more;
+                count += 1;
             }
+            rest = rest.get(count..).unwrap_or_default();
+            if rest.first().is_none_or(|next| source(next) != source(first)) {
+                line += &first.rules_message().to_string();
+            }
+            bytes += line.len();
+            lines.push((line, count));
         }
-        all
+        Self { lines, total: reports.len() }
     }
 
-    fn counting_the_rest(mut self, prefix: &str) -> Vec<String> {
-        self.lines.extend((self.untold > 0).then(|| format!("{prefix}and {} more", self.untold)));
-        self.lines
-    }
-}
-
-/// A line for the first of these findings and the repairs that fit beside it, and how many it tells of.
-fn line(prefix: &str, reports: &[&Report]) -> Option<(String, usize)> {
-    let is_repair = |report: &Report| {
-        matches!(report.ruling.disposition, Disposition::Repaired | Disposition::WouldRepair)
-    };
-    let (first, others) = reports.split_first()?;
-    let (mut line, mut count) = (format!("{prefix}{}{}", first.heading(), first.body()), 1);
-    for next in others.iter().take_while(|next| is_repair(first) && is_repair(next)) {
-        let more = format!("; {}", next.body());
-        if line.len() + more.len() > LINE_BYTES {
-            break;
+    /// Those that fit, and then the count of the rest.
+    fn within(&self, prefix: &str, mut room: usize) -> Vec<String> {
+        let (mut shown, mut untold) = (Vec::new(), self.total);
+        for (line, count) in &self.lines {
+            let Some(left) = room.checked_sub(prefix.len() + line.len()) else { break };
+            shown.push([prefix, line].concat());
+            (room, untold) = (left, untold - count);
         }
-        line += &more;
-        count += 1;
+        shown.extend((untold > 0).then(|| format!("{prefix}and {untold} more")));
+        shown
     }
-    Some((line, count))
 }

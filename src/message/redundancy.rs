@@ -21,10 +21,7 @@ pub fn mark_redundant(reports: &mut [Report]) {
     for report in reports.iter_mut().filter(|report| report.ruling.disposition == Disposition::WouldRepair) {
         report.is_redundant = is_denied && report.ruling.finding.origin.action() != Action::Warn;
     }
-    let is_problem = |report: &&mut Report| {
-        !matches!(report.ruling.disposition, Disposition::Repaired | Disposition::WouldRepair)
-    };
-    let mut problems: Vec<_> = reports.iter_mut().filter(is_problem).collect();
+    let mut problems: Vec<_> = reports.iter_mut().filter(|report| !report.is_repair()).collect();
     problems.sort_by(|a, b| weight(a).cmp(&weight(b)));
     for alike in problems
         .chunk_by_mut(|a, b| a.ruling.finding.location == b.ruling.finding.location)

@@ -37,14 +37,10 @@ impl Report<'_> {
             let Ruling { disposition, held_back, caution, opposed_by, .. } = &self.ruling;
             out.write_str(if *disposition == Disposition::WouldDeny { "would deny: " } else { "" })?;
             caution.iter().try_for_each(|caution| held_back::write_caution(out, caution))?;
-            match disposition {
-                Disposition::Repaired | Disposition::WouldRepair if self.location() != Location::Object => {
-                    self.write_repair(out)
-                }
-                Disposition::Repaired | Disposition::WouldRepair => {
-                    write!(out, "would repair: {}", self.problem())
-                }
-                _ => self.write_problem(out),
+            match self.location() {
+                _ if !self.is_repair() => self.write_problem(out),
+                Location::Object => write!(out, "would repair: {}", self.problem()),
+                _ => self.write_repair(out),
             }?;
             let repeats_caution = |it: &&HeldBack| {
                 caution.is_some() && matches!(it, HeldBack::Old | HeldBack::Locked(Lock::CreateOnly { .. }))

@@ -58,7 +58,11 @@ fn held_before<'a>(
         && stored.rules.roles.apply(scene.cx, by.rule)?.is_some()
     {
         let renamed = rename::applied(stored)?;
-        for value in keys.iter().filter_map(|key| renamed[field].get(key)) {
+        for value in keys
+            .iter()
+            .flat_map(|key| [stored.metadata, &renamed].map(|state| state[field].get(key)))
+            .flatten()
+        {
             held.extend(items(scene, value)?);
         }
     }

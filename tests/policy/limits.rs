@@ -189,7 +189,12 @@ fn thousands_of_keys_meet_a_thousand_rules() {
     );
     assert_eq!(kept(judge(&rules(1000, |_| json!({"strip": ["*"]})), &service, None)), 0);
     let denying = rules(1000, |index| json!({"deny": [of_team(index)]}));
-    assert!(judge(&denying, &service, None).message.unwrap().starts_with("3000 findings:"));
+    assert!(
+        judge(&denying, &service, None)
+            .message
+            .unwrap()
+            .starts_with("3000 findings:\n- rule r0 (ClusterIP): annotation team0.")
+    );
     assert!(judge(&denying, &service, Some(&service)).accepted);
     for inner in ["*/other{}*", "*-{}"] {
         let settings = rules(1000, |index| json!({"deny": [inner.replace("{}", &index.to_string())]}));
@@ -231,6 +236,99 @@ fn the_most_keys_that_are_read_fit_in_memory() {
     };
     let verbs = json!({"strip": ["1*", "2*", "3*"], "deny": ["4*", "5*"], "immutable": ["6*"]});
     let settings = json!({"trackAs": "a", "rules": [{"name": "a", "annotations": verbs, "labels": verbs}]});
-    assert!(!judge(&settings, &filled(65_536, "\n"), Some(&filled(65_536, "\t"))).accepted);
+    let message = judge(&settings, &filled(65_536, "\n"), Some(&filled(65_536, "\t"))).message.unwrap();
+    assert!(
+        message.contains(" findings:\n- rule a (ClusterIP): annotation 4 is not allowed"),
+        "{message:.200}"
+    );
     assert!(denial(&payload(&settings, &request(&filled(65_537, ""), None))).starts_with("cannot read"));
+}
+
+#[test]
+fn a_counted_repeat_costs_only_the_states_that_are_active() {
+    let values = annotated(4, |index| (format!("k{index}"), "x".repeat(800)));
+    let long = annotated(2, |index| (format!("k{index}"), "x".repeat(100_000)));
+    for regex in [".{0,1000}", "(?:xx|yy){1,500}", "x{10}[a-z]{0,990}"] {
+        let settings = rules(1, |_| json!({"values": {"*": {"regex": regex}}}));
+        assert_eq!(judge(&settings, &values, None).message, None, "{regex}");
+        assert!(
+            judge(&settings, &long, None).message.unwrap().contains("use a value that matches"),
+            "{regex}"
+        );
+    }
+}
+
+#[test]
+fn a_warn_rule_that_is_too_costly_leaves_the_others_their_budget() {
+    let settings = yaml(
+        "rules:
+          - {name: trial, action: warn, annotations: {values: {'*': {regex: '((a?){30}){30}.*'}}}}
+          - {name: team, labels: {default: {team: a}}}",
+    );
+    let reply = judge(&settings, &annotated(1, |_| ("a".into(), "a".repeat(200_000))), None);
+    assert_eq!(reply.mutated_object.unwrap()["metadata"]["labels"], json!({"team": "a"}));
+    assert!(reply.warnings[1].contains("only warn were skipped: this object is too costly"));
+}
+
+fn with_roles(count: usize, role: impl Fn(usize) -> Value) -> Value {
+    let rule = |index| json!({"name": format!("r{index}"), "roles": [format!("r{index}")], "labels": {"require": [format!("k{index}")]}});
+    let roles: Value = (0..count).map(|index| (format!("r{index}"), role(index))).collect();
+    json!({"roles": roles, "rules": (0..count).map(rule).collect::<Vec<_>>()})
+}
+
+#[test]
+fn ports_are_read_once_for_all_roles() {
+    let mut service = object("{}");
+    service["spec"]["ports"] =
+        (1..=10_000).map(|port| json!({"name": format!("p{port}"), "port": port})).collect();
+    let settings = with_roles(1000, |index| json!({"ports": [10_000 + index]}));
+    assert_eq!(
+        judge(&settings, &service, None).message.unwrap(),
+        "rule r0 (r0, ClusterIP): label k0 is required; add it"
+    );
+}
+
+#[test]
+fn a_huge_selector_hides_no_role() {
+    let settings =
+        with_roles(9, |index| json!({"podSelector": {"matchLabels": {format!("role{index}"): "yes"}}}));
+    for keys in [10_000, 70_000] {
+        let mut stored = object("{}");
+        let padding = "v".repeat(800_000 / keys);
+        stored["spec"]["selector"] = (0..keys).map(|index| (format!("k{index}"), json!(padding))).collect();
+        let mut gaining = stored.clone();
+        gaining["spec"]["selector"]["role8"] = "yes".into();
+        let message = judge(&settings, &gaining, Some(&stored)).message.unwrap();
+        assert_eq!(message, "rule r8 (r8, ClusterIP): label k8 is required; add it");
+    }
+}
+
+#[test]
+fn the_module_and_the_library_agree_on_the_size_of_a_regex() {
+    for (copies, is_valid) in [(45, true), (81, true), (99, true), (101, false)] {
+        let settings = rules(1, |_| json!({"values": {"k": {"regex": format!("(?:a{{100}}){{{copies}}}")}}}));
+        assert_eq!(policy().validate_settings(&settings).unwrap().valid, is_valid, "{copies}");
+        assert_eq!(
+            service_annotations_policy::Settings::from_json(&settings.to_string()).is_ok(),
+            is_valid,
+            "{copies}"
+        );
+    }
+}
+
+#[test]
+fn a_list_of_services_may_be_sixteen_mebibytes() {
+    let settings = rules(1, |_| json!({"unique": ["host"]}));
+    let with_rivals = |count: usize| {
+        let rival = |index| json!({"metadata": {"namespace": "a", "name": format!("s{index}"), "annotations": {"host": format!("h{index}"), "pad": "x".repeat(400)}}});
+        let list = json!({"items": (0..count).map(rival).collect::<Vec<_>>()}).to_string().into_bytes();
+        let policy = policy().reading(move |_, _| Ok(list.clone()));
+        policy
+            .validate(&settings, &request(&object("annotations: {host: h7}"), None))
+            .unwrap()
+            .message
+            .unwrap()
+    };
+    assert!(with_rivals(34_000).contains("which the Service a/s7 holds"));
+    assert!(with_rivals(36_000).contains("the answer is larger than 16 MiB"));
 }

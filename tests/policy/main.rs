@@ -4,8 +4,14 @@
 mod checks;
 mod controllers;
 mod docs;
+mod exposure;
+mod guarantees;
 mod layout;
+mod library;
 mod limits;
+mod messages;
+mod more_verbs;
+mod namespaces;
 mod providers;
 mod requests;
 mod roles;

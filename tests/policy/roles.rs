@@ -8,7 +8,15 @@ use crate::support::{object, policy, yaml};
 fn holds(role: &str, object: &Value, stored: Option<&Value>) -> bool {
     let settings = json!({"roles": {"it": yaml(role)}, "existing": "enforce", "rules": [{"name": "a", "roles": ["it"], "labels": {"require": ["absent"]}}]});
     assert_eq!(policy().validate_settings(&settings).unwrap().message, None);
-    !policy().validate(&settings, &policy_host::request(object, stored)).unwrap().accepted
+    let denial = policy().validate(&settings, &policy_host::request(object, stored)).unwrap().message;
+    denial
+        .inspect(|it| {
+            assert!(
+                it.starts_with("rule a (it, ") && it.ends_with("label absent is required; add it"),
+                "{it}"
+            )
+        })
+        .is_some()
 }
 
 #[test]

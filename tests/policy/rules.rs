@@ -14,10 +14,8 @@ fn the_last_rule_to_write_or_strip_a_key_decides() {
     .create("annotations: {one: x, other: x, two: x, three: x}")
     .says(expect![[r#"
         patched: {"one":"a","three":"x"} {"team":"shop"}
-          rule a (ClusterIP): set annotation one to "a" instead of "x"
-          rule a (ClusterIP): stripped annotation other
-          rule b (ClusterIP): stripped annotation two
-          rule b (ClusterIP): added label team: "shop""#]]);
+          rule a (ClusterIP): set annotation one to "a" instead of "x"; stripped annotation other
+          rule b (ClusterIP): stripped annotation two; added label team: "shop""#]]);
 }
 
 #[test]
@@ -32,10 +30,9 @@ fn one_denial_has_every_finding_and_its_fix() {
     .create("{annotations: {debug-a: x}, labels: {app: a, stray: x}}")
     .says(expect![[r#"
         denied: 3 findings:
-        - rule house (ClusterIP): annotation debug-a is not allowed; remove it - see the handbook
+        - rule house (ClusterIP): annotation debug-a is not allowed; remove it
         - rule house (ClusterIP): annotation owner is required; add it - see the handbook
-        - rule labels (ClusterIP): label stray is on no allow-list; remove it
-          rule house (ClusterIP): would add annotation tier: "web" - see the handbook"#]]);
+        - rule labels (ClusterIP): label stray is on no allow-list; remove it"#]]);
 }
 
 #[test]
@@ -85,25 +82,20 @@ fn actions_and_their_ceiling() {
     }
     cluster.says(expect![[r#"
         patched: {"y":"a"}
-          rule a (ClusterIP): stripped annotation x
-          rule a (ClusterIP): added annotation y: "a"
-        denied: 3 findings:
-        - rule a (ClusterIP): annotation x is not allowed; remove it
-        - rule a (ClusterIP): annotation y is missing; set it to "a"
-        - rule a (ClusterIP): annotation y is required; add it
-        passed
-          rule a (ClusterIP): would strip annotation x
-          rule a (ClusterIP): would add annotation y: "a"
+          rule a (ClusterIP): stripped annotation x; added annotation y: "a"
         denied: 2 findings:
         - rule a (ClusterIP): annotation x is not allowed; remove it
         - rule a (ClusterIP): annotation y is missing; set it to "a"
         passed
-          rule a (ClusterIP): would strip annotation x
-          rule a (ClusterIP): would add annotation y: "a"
+          rule a (ClusterIP): would strip annotation x; would add annotation y: "a"
+        denied: 2 findings:
+        - rule a (ClusterIP): annotation x is not allowed; remove it
+        - rule a (ClusterIP): annotation y is missing; set it to "a"
+        passed
+          rule a (ClusterIP): would strip annotation x; would add annotation y: "a"
         passed
           rule a (ClusterIP): would deny: annotation x is not allowed; remove it
-          rule a (ClusterIP): would deny: annotation y is missing; set it to "a"
-          rule a (ClusterIP): would deny: annotation y is required; add it"#]]);
+          rule a (ClusterIP): would deny: annotation y is missing; set it to "a""#]]);
 }
 
 #[test]
@@ -119,7 +111,6 @@ rules:
         denied: 2 findings:
         - rule base (ClusterIP): annotation b is on no allow-list; remove it
         - check misplaced (ClusterIP): annotation $aws-name is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here
-          rule base (ClusterIP): would add annotation a: "x"
           rule trial (ClusterIP): would strip annotation a"#]]);
 }
 
@@ -143,8 +134,7 @@ fn wildcards_spare_the_keys_of_tools_controllers_and_the_policy() {
         patched: {"metallb.io/ip-allocated-from-pool":"a","$own/note":"a","x":"a"}
           rule a (ClusterIP): stripped annotation argocd.argoproj.io/sync-wave
         patched: {"argocd.argoproj.io/sync-wave":"1","x":"a"}
-          rule a (ClusterIP): stripped annotation metallb.io/ip-allocated-from-pool
-          rule a (ClusterIP): stripped annotation $own/note"#]]);
+          rule a (ClusterIP): stripped annotation metallb.io/ip-allocated-from-pool; stripped annotation $own/note"#]]);
 }
 
 #[test]
@@ -168,12 +158,10 @@ fn two_spellings_are_one_key_except_to_allow_deny_and_strip() {
         passed
         passed
         patched: {"metallb.io/address-pool":"a","metallb.universe.tf/address-pool":"a"}
-          rule a (LoadBalancer): added annotation metallb.io/address-pool: "a"
-          rule a (LoadBalancer): set annotation metallb.universe.tf/address-pool to "a" instead of "old"
+          rule a (LoadBalancer): added annotation metallb.io/address-pool: "a"; set annotation metallb.universe.tf/address-pool to "a" instead of "old"
         denied: rule a (LoadBalancer): annotation metallb.universe.tf/address-pool has "old"; use "a"
         patched: {"metallb.io/address-pool":"a"}
-          rule a (LoadBalancer): added annotation metallb.io/address-pool: "a"
-          rule a (LoadBalancer): stripped annotation metallb.universe.tf/address-pool"#]]);
+          rule a (LoadBalancer): added annotation metallb.io/address-pool: "a"; stripped annotation metallb.universe.tf/address-pool"#]]);
 }
 
 #[test]
@@ -182,6 +170,6 @@ fn text_from_the_object_is_escaped_and_shortened() {
         .create(&format!(r#"annotations: {{"k\n\e[2J": "\"\u202e\u0430", long: {}}}"#, "x".repeat(500)))
         .says(expect![[r#"
             denied: 2 findings:
-            - rule règle (ClusterIP): annotation k\n\u{1b}[2J has "\"\u{202e}\u{430}"; use "a"
+            - rule règle (ClusterIP): annotation k\n\u{1b}[2J has "\"\u{202e}а"; use "a"
             - rule règle (ClusterIP): annotation long has "xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx..."; use "a""#]]);
 }

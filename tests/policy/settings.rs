@@ -93,7 +93,7 @@ fn bad_constraints_are_refused() {
             rules[0].annotations.values.c.regex: is not a usable regex: it is longer than 1 KiB
             rules[0].annotations.values.d.regex: is not a usable regex: it has more than 10000 states once its repeats are expanded
             rules[0].annotations.values.f: has a min above its max
-            rules[0].annotations.values.g: constrains nothing; add oneOf, regex, min, max or within"#]],
+            rules[0].annotations.values.g: constrains nothing; add oneOf, regex, integer, min, max, within or json"#]],
     );
 }
 
@@ -115,7 +115,7 @@ rules:
             rules[0].annotations.values.k.oneOf: is empty, which could mean everything or nothing; list something or remove it
             rules[1].name: "a" is the name of an earlier rule
             rules[1].labels.unlisted: needs allow beside it; allow: [] adds nothing to the list
-            rules[2]: does nothing; give it a verb under annotations or labels
+            rules[2]: does nothing; give it maxExposure, or a verb under annotations, labels or spec
             rules[3].name: is missing; every rule needs a name"#]],
     );
 }
@@ -176,4 +176,73 @@ fn near_neighbours_of_those_mistakes_are_valid() {
     ] {
         assert_eq!(policy().validate_settings(&yaml(settings)).unwrap().message, None, "{settings}");
     }
+}
+
+#[test]
+fn mistakes_in_max_exposure_and_spec_are_refused() {
+    refused("rules: [{name: a, maxExposure: private}, {name: b, maxExposure: public}]", expect![[r#"
+        rules[1].maxExposure: unknown value "public"; use one of private, restricted
+        rules[0].maxExposure: needs providers to list what builds your load balancers, such as providers: [aws-lbc]"#]]);
+    refused(
+        "providers: [gke]
+roles: {r: {annotationSelector: {matchLabels: {cloud.google.com/load-balancer-type: Internal}}}}
+rules:
+  - {name: a, maxExposure: private}
+  - {name: b, spec: {deny: [type, externalIPs, externalIps], require: [externalIPs]}}
+  - {name: c, spec: {values: {type: {oneOf: [Headless]}, ports: {min: 1}, externalName: {each: true}}}}
+  - {name: d, spec: {}}",
+        expect![[r#"
+            rules[1].spec.deny[2]: unknown value "externalIps"; did you mean externalIPs?
+            rules[2].spec.values.ports: unknown field; it belongs in a named role
+            rules[0].maxExposure: could add cloud.google.com/load-balancer-type, on which role r selects; select on another key
+            rules[1].spec.deny[0]: every Service has a type; limit it under values
+            rules[1].spec.deny[1]: is also required by this rule, so nothing could pass
+            rules[2].spec.values.type.oneOf[0]: unknown type "Headless"; use one of ClusterIP, NodePort, LoadBalancer, ExternalName
+            rules[2].spec.values.externalName: constrains nothing; add oneOf, regex, integer, min, max, within or json
+            rules[3].spec: does nothing; give it deny, require or values"#]],
+    );
+}
+
+#[test]
+fn mistakes_in_rename_pairs_scope_and_unique_are_refused() {
+    refused(
+        "roles: {r: {labelSelector: {matchLabels: {new/tier: a}}}, s: {annotationSelector: {matchLabels: {tags: a}}}}
+rules:
+  - {name: a, annotations: {rename: {one: two, 'x/*': y, 'p*q': 'r*', own: $own/stripped}}}
+  - {name: b, annotations: {rename: {two: three, four: three}, default: {one: a}}}
+  - {name: c, labels: {rename: {'old/*': 'new/*'}, pairs: {a: {set: {a: b}}}}}
+  - {name: d, annotations: {pairs: {idle: {}, tags: {set: {'a=b': c, d: e}, default: {d: e}}}}}
+  - {name: e, annotations: {scope: ['a/*'], unique: ['a*'], values: {k: {within: [$(namespace)]}}}}",
+        expect![[r#"
+            rules[4].annotations.values.k.within[0]: must be a CIDR such as 10.0.0.0/8, not "$(namespace)"
+            rules[4].annotations.scope: needs allow beside it, with the keys that may appear in that scope
+            rules[4].annotations.unique[0]: "a*" is not a valid key: this verb takes exact keys, not patterns
+            rules[0].annotations.rename.one: "two" would be renamed again, as "two" by rule b; name the last key at once
+            rules[0].annotations.rename.one: renames one away, which rule b writes; have that rule write the new key
+            rules[0].annotations.rename.own: "service-annotations-policy/stripped" is one of the policy's own keys
+            rules[0].annotations.rename["p*q"]: "p*q" may have one '*', at its end
+            rules[0].annotations.rename["x/*"]: needs a final '*' on both sides, or on neither
+            rules[1].annotations.rename.two: "three" is also the new key of "four"; keep one of the two
+            rules[3].annotations.pairs.idle: does nothing; give it set, default or strip
+            rules[3].annotations.pairs.tags.set["a=b"]: "a=b" is not a name: it may not be empty, hold '=', or have a space at either end
+            rules[3].annotations.pairs.tags.set.d: is also under default; keep one of the two
+            rules[3].annotations.pairs.tags: edits tags, on which role s selects; select on another key
+            rules[2].labels.rename["old/*"]: edits new/tier, on which role r selects; select on another key
+            rules[2].labels.pairs.a: is for annotations: a label's value cannot hold name=value"#]],
+    );
+}
+
+#[test]
+fn what_the_catalog_has_learnt_refuses_nothing() {
+    let settings = "checks: {invalid: deny, misplaced: mutate}
+roles: {r: {annotationSelector: {matchLabels: {$beta/scw-loadbalancer-private: 'true'}}}}
+rules:
+  - name: a
+    annotations:
+      set:
+        prometheus.io/scrape: 'yes'
+        $beta/alibaba-cloud-loadbalancer-spec: a
+        $beta/alicloud-loadbalancer-spec: b
+        other: $(namespace.labels.not a key) $(POD_NAME)";
+    assert_eq!(policy().validate_settings(&yaml(settings)).unwrap().message, None);
 }

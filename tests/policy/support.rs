@@ -1,7 +1,7 @@
 //! A cluster of one object, which writes down what the policy says.
 
 use expect_test::Expect;
-use policy_host::{Policy, Reply, request};
+use policy_host::{FakeCluster, Policy, Reply, request};
 use serde_json::{Value, json};
 
 const ALIASES: [(&str, &str); 3] = [
@@ -42,18 +42,29 @@ pub fn object(short: &str) -> Value {
 pub struct Cluster {
     settings: Value,
     pub stored: Option<Value>,
+    /// What the policy may read. Without it, reads fail.
+    others: Option<FakeCluster>,
     log: Vec<String>,
 }
 
 impl Cluster {
     pub fn with(settings: &str) -> Self {
-        Self { settings: Value::Null, stored: None, log: Vec::new() }.settings(settings)
+        Self { settings: Value::Null, stored: None, others: None, log: Vec::new() }.settings(settings)
     }
 
     pub fn settings(self, settings: &str) -> Self {
         let settings = yaml(settings);
         assert_eq!(policy().validate_settings(&settings).unwrap().message, None);
         Self { settings, ..self }
+    }
+
+    /// The Namespaces and the other Services.
+    pub fn among(self, shorts: &[&str]) -> Self {
+        Self { others: Some(FakeCluster::of(shorts.iter().map(|short| object(short)))), ..self }
+    }
+
+    pub fn granting(self, kinds: &[&str]) -> Self {
+        Self { others: self.others.map(|others| others.granting(kinds)), ..self }
     }
 
     /// An object that is older than the policy.
@@ -75,8 +86,11 @@ impl Cluster {
     }
 
     fn submit(mut self, submitted: Value) -> Self {
-        let Reply { accepted, message, mutated_object, warnings, .. } =
-            policy().validate(&self.settings, &request(&submitted, self.stored.as_ref())).unwrap();
+        let request = request(&submitted, self.stored.as_ref());
+        let Reply { accepted, message, mutated_object, warnings, .. } = match &self.others {
+            Some(others) => policy().in_cluster(others).validate(&self.settings, &request).unwrap(),
+            None => policy().validate(&self.settings, &request).unwrap(),
+        };
         self.log.push(match (&message, &mutated_object) {
             (Some(message), _) => format!("denied: {message}"),
             (None, Some(it)) => {
@@ -85,7 +99,9 @@ impl Cluster {
             }
             (None, None) => "passed".to_owned(),
         });
-        self.log.extend(warnings.iter().map(|warning| format!("  {warning}")));
+        self.log
+            .extend(warnings.iter().map(|warning| format!("  {}", warning.trim_start_matches("shop/app: "))));
+        self.log.extend(self.others.as_ref().map(|others| format!("  reads: {}", others.take_reads())));
         if accepted {
             self.stored = Some(mutated_object.unwrap_or(submitted));
         }

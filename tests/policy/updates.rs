@@ -15,13 +15,12 @@ fn an_old_finding_warns_until_its_value_or_the_role_changes() {
         .patch("annotations: {y: '2'}")
         .says(expect![[r#"
             passed
-              rule a (ClusterIP): annotation x is not allowed; remove it (only a warning: the stored object has this too)
-              rule a (ClusterIP): annotation y is not allowed; remove it (only a warning: the stored object has this too)
+              rule a (ClusterIP): annotation x is not allowed; remove it (only a warning: it is stored so)
+              rule a (ClusterIP): annotation y is not allowed; remove it (only a warning: it is stored so)
             denied: rule a (NodePort): annotation x is not allowed; remove it
-              rule a (NodePort): would strip annotation y
             patched: {"x":"1"} {"a":"b"}
               rule a (ClusterIP): stripped annotation y
-              rule a (ClusterIP): annotation x is not allowed; remove it (only a warning: the stored object has this too)"#]]);
+              rule a (ClusterIP): annotation x is not allowed; remove it (only a warning: it is stored so)"#]]);
 }
 
 #[test]
@@ -59,9 +58,9 @@ fn only_the_last_finalizer_takes_other_edits_with_it() {
         .patch("{finalizers: null, annotations: null}")
         .says(expect![[r#"
             denied: rule a (ClusterIP): annotation x is immutable, and may not be removed; undo that
-              rule a (ClusterIP): annotation y is missing; add it (the default is "a") (only a warning: the stored object has this too)
+              rule a (ClusterIP): annotation y is missing; add it (the default is "a") (only a warning: it is stored so)
             passed
-              rule a (ClusterIP): annotation y is missing; add it (the default is "a") (only a warning: the stored object has this too)
+              rule a (ClusterIP): annotation y is missing; add it (the default is "a") (only a warning: it is stored so)
             passed"#]]);
 }
 
@@ -74,8 +73,8 @@ fn a_create_only_key_keeps_its_stored_value_even_for_an_unlisted_provider() {
         .says(expect![[r#"
             patched: {"$aws-name":"a","$aws-scheme":"internet-facing"}
               rule a (LoadBalancer): added annotation $aws-name: "a"
-              rule a (LoadBalancer): put annotation $aws-scheme back to its stored value "internet-facing" (the policy leaves it as stored, since the AWS Load Balancer Controller would replace the load balancer or its address; recreate the Service to change it)
-              rule a (LoadBalancer): annotation $aws-scheme is "internet-facing"; set it to "internal" (the policy leaves it as stored, since the AWS Load Balancer Controller would replace the load balancer or its address; recreate the Service to change it)
+              rule a (LoadBalancer): put annotation $aws-scheme back to its stored value "internet-facing" (or else the AWS Load Balancer Controller would replace the load balancer or its address)
+              rule a (LoadBalancer): the AWS Load Balancer Controller would replace the load balancer or its address if you mend this in place, so recreate the Service: annotation $aws-scheme is "internet-facing"; set it to "internal"
             passed"#]]);
 }
 
@@ -89,7 +88,7 @@ fn a_key_that_may_change_but_not_go_is_changed_and_not_stripped() {
         .patch("{}")
         .says(expect![[r#"
             passed
-              rule a (LoadBalancer): annotation $aws-nlb-target-type is not allowed; remove it (the policy leaves it as stored, since the AWS Load Balancer Controller would delete the load balancer; recreate the Service to change it)
+              rule a (LoadBalancer): the AWS Load Balancer Controller would delete the load balancer if you mend this in place, so recreate the Service: annotation $aws-nlb-target-type is not allowed; remove it
             patched: {"$aws-nlb-target-type":"ip","$aws-type":"external"}
               rule a (LoadBalancer): set annotation $aws-nlb-target-type to "ip" instead of "instance""#]]);
 }
@@ -104,12 +103,12 @@ fn cleanup_keeps_its_keys_until_the_request_edits_one() {
         .patch("{}")
         .says(expect![[r#"
             passed
-              check misplaced (ClusterIP): annotation $aws-healthcheck-path is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here (the policy leaves it as stored while a load balancer may still run for this Service)
-              check misplaced (ClusterIP): annotation $aws-name is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here (the policy leaves it as stored while a load balancer may still run for this Service)
-            denied: check misplaced (ClusterIP): annotation $aws-name is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here (a load balancer may still run for this Service: leave all of its keys as stored, or remove them all)
+              check misplaced (ClusterIP): annotation $aws-healthcheck-path is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here (left as stored while a load balancer may still run)
+              check misplaced (ClusterIP): the AWS Load Balancer Controller would ignore the edit if you mend this in place, so recreate the Service: annotation $aws-name is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here (left as stored while a load balancer may still run)
+            denied: check misplaced (ClusterIP): the AWS Load Balancer Controller would ignore the edit if you mend this in place, so recreate the Service: annotation $aws-name is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here (a load balancer may still run for this Service: leave all of its keys as stored until that is gone)
             passed
-              check misplaced (ClusterIP): annotation $aws-healthcheck-path is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here (the policy leaves it as stored while a load balancer may still run for this Service)
-              check misplaced (ClusterIP): annotation $aws-name is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here (the policy leaves it as stored while a load balancer may still run for this Service)
+              check misplaced (ClusterIP): annotation $aws-healthcheck-path is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here (left as stored while a load balancer may still run)
+              check misplaced (ClusterIP): the AWS Load Balancer Controller would ignore the edit if you mend this in place, so recreate the Service: annotation $aws-name is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here (left as stored while a load balancer may still run)
             patched:
               check misplaced (ClusterIP): stripped annotation $aws-healthcheck-path, which is meant for LoadBalancer Services
               check misplaced (ClusterIP): stripped annotation $aws-name, which is meant for LoadBalancer Services"#]]);
@@ -130,11 +129,11 @@ fn stripping_never_makes_a_load_balancer_public() {
             patched:
               rule a (ClusterIP): stripped annotation $aws-name
             patched: {"$own/stripped":"$aws-scheme"}
-              policy (ClusterIP): noted the stripped keys in annotation $own/stripped; a change to LoadBalancer will need them back
               rule a (ClusterIP): stripped annotation $aws-scheme
-            patched: {"$own/stripped":"$aws-name,$aws-scheme"}
               policy (ClusterIP): noted the stripped keys in annotation $own/stripped; a change to LoadBalancer will need them back
+            patched: {"$own/stripped":"$aws-name,$aws-scheme"}
               rule a (ClusterIP): stripped annotation $aws-name
+              policy (ClusterIP): noted the stripped keys in annotation $own/stripped; a change to LoadBalancer will need them back
             denied: policy (LoadBalancer): annotation $aws-name was stripped while this was not a LoadBalancer, which could now come up public; add it again, or remove the annotation $own/stripped
             patched: {"$aws-name":"a","$aws-scheme":"internal"}
               policy (LoadBalancer): stripped annotation $own/stripped, since the keys that it names are back"#]]);
@@ -156,14 +155,10 @@ fn what_the_policy_added_follows_the_settings_as_far_as_that_is_admitted() {
         .patch("{}")
         .says(expect![[r#"
             patched: {"changed":"1","gone":"1","needed":"1","$own/added.a":"{\"annotations\":{\"changed\":\"1\",\"gone\":\"1\",\"needed\":\"1\",\"taken\":\"1\"}}","taken":"1"}
-              rule a (ClusterIP): added annotation changed: "1"
-              rule a (ClusterIP): added annotation gone: "1"
-              rule a (ClusterIP): added annotation needed: "1"
-              rule a (ClusterIP): added annotation taken: "1"
+              rule a (ClusterIP): added annotation changed: "1"; added annotation gone: "1"; added annotation needed: "1"; added annotation taken: "1"
             patched: {"changed":"1","gone":"1","needed":"1","$own/added.a":"{\"annotations\":{\"changed\":\"1\",\"gone\":\"1\",\"needed\":\"1\"}}","taken":"mine"}
             patched: {"changed":"2","needed":"1","$own/added.a":"{\"annotations\":{\"changed\":\"2\",\"needed\":\"1\"}}","taken":"mine"}
-              trackAs (ClusterIP): set annotation changed, which this policy added, to "2" as the rules now say
-              trackAs (ClusterIP): stripped annotation gone, which this policy added and no rule gives now"#]]);
+              trackAs (ClusterIP): set annotation changed, which this policy added, to "2" as the rules now say; stripped annotation gone, which this policy added and no rule gives now"#]]);
 }
 
 #[test]
@@ -187,6 +182,6 @@ fn following_spares_selected_keys_other_records_and_privacy() {
         ))
         .patch("{}")
         .says(expect![[r#"
-            passed
+            patched: {"$own/added.a":"{\"annotations\":{\"$beta/load-balancer-source-ranges\":\"10.0.0.0/8\"},\"labels\":{\"y\":\"1\"}}","$own/added.b":"{\"annotations\":{\"x\":\"1\"}}","$beta/load-balancer-source-ranges":"10.0.0.0/8","x":"1"} {"y":"1"}
               check deprecated (LoadBalancer): annotation $beta/load-balancer-source-ranges is deprecated; use spec.loadBalancerSourceRanges"#]]);
 }

@@ -1,0 +1,160 @@
+//! `maxExposure`, `spec`, and strips that would expose. Each provider's levels are tested in `src/exposure`.
+
+use expect_test::expect;
+
+use crate::support::Cluster;
+
+fn private_on(providers: &str) -> Cluster {
+    Cluster::with(&format!("{{providers: [{providers}], rules: [{{name: a, maxExposure: private}}]}}"))
+}
+
+#[test]
+fn private_adds_what_is_absent_and_overrides_nothing() {
+    private_on("aws-lbc")
+        .create("type: LoadBalancer")
+        .create("{type: LoadBalancer, annotations: {$aws-scheme: internet-facing}}")
+        .create("{type: LoadBalancer, spec: {loadBalancerClass: example.com/lb}}")
+        .create("spec: {externalIPs: [10.0.0.1, 203.0.113.5]}")
+        .create("type: NodePort")
+        .says(expect![[r#"
+            patched: {"$aws-internal":"true","$aws-scheme":"internal"}
+              rule a (LoadBalancer): added annotation $aws-internal: "true" to keep it private
+              rule a (LoadBalancer): added annotation $aws-scheme: "internal" to keep it private
+            denied: rule a (LoadBalancer): must be private, but is public: the AWS Load Balancer Controller gives it a public address with $aws-scheme "internet-facing"; set $aws-scheme to "internal" and $aws-internal to "true"
+            denied: rule a (LoadBalancer): must be private, but no listed provider serves the class "example.com/lb"; use a spec.loadBalancerClass that a listed provider serves, or none
+            denied: rule a (ClusterIP): must be private, but is public: spec.externalIPs holds the public address "203.0.113.5"; remove that address
+            passed"#]]);
+}
+
+#[test]
+fn the_twin_and_a_trial_say_what_the_repair_would_add() {
+    let mut cluster = Cluster::with("{}");
+    for (ceiling, action) in [("deny", "mutate"), ("warn", "mutate"), ("mutate", "deny"), ("mutate", "warn")]
+    {
+        let rule = format!("{{name: a, action: {action}, maxExposure: private}}");
+        cluster = cluster
+            .settings(&format!("{{providers: [gke], maxAction: {ceiling}, rules: [{rule}]}}"))
+            .create("type: LoadBalancer");
+    }
+    cluster.says(expect![[r#"
+        denied: rule a (LoadBalancer): must be private, but annotation networking.gke.io/load-balancer-type is missing; set it to "Internal"
+        passed
+          rule a (LoadBalancer): would add annotation networking.gke.io/load-balancer-type: "Internal" to keep it private
+        denied: rule a (LoadBalancer): must be private, but is public: GKE gives it a public address without networking.gke.io/load-balancer-type; set networking.gke.io/load-balancer-type to "Internal"
+        passed
+          rule a (LoadBalancer): would repair: must be private, but is public: GKE gives it a public address without networking.gke.io/load-balancer-type; set networking.gke.io/load-balancer-type to "Internal""#]]);
+}
+
+#[test]
+fn a_live_load_balancer_may_stay_as_it_is_and_gets_its_keys_back() {
+    private_on("azure")
+        .having("{type: LoadBalancer, spec: {loadBalancerSourceRanges: [192.0.2.0/24]}}")
+        .patch("labels: {a: b}")
+        .patch("spec: {loadBalancerSourceRanges: null}")
+        .having("{type: LoadBalancer, annotations: {$beta/azure-load-balancer-internal: 'true'}}")
+        .replace("type: LoadBalancer")
+        .says(expect![[r#"
+            passed
+              rule a (LoadBalancer): the Azure cloud provider would replace the load balancer or its address if you mend this in place, so recreate the Service: must be private, but is restricted: the Azure cloud provider gives it a public address without $beta/azure-load-balancer-internal; set $beta/azure-load-balancer-internal to "true"
+            denied: rule a (LoadBalancer): the Azure cloud provider would replace the load balancer or its address if you mend this in place, so recreate the Service: must be private, but is public: the Azure cloud provider gives it a public address without $beta/azure-load-balancer-internal; this update takes it from restricted to public under the Azure cloud provider: undo that
+            patched: {"$beta/azure-load-balancer-internal":"true"}
+              rule a (LoadBalancer): put annotation $beta/azure-load-balancer-internal back to its stored value "true" (or else the Azure cloud provider would replace the load balancer or its address)"#]]);
+}
+
+#[test]
+fn private_on_paper_is_denied() {
+    private_on("aws-legacy")
+        .having("type: LoadBalancer")
+        .patch("{}")
+        .patch("annotations: {$aws-internal: 'true'}")
+        .says(expect![[r#"
+            passed
+              rule a (LoadBalancer): must be private, but is public: the AWS cloud provider gives it a public address without $aws-internal; the live load balancer cannot change, so recreate the Service, and set $aws-internal to "true" (only a warning: it is stored so)
+            denied: rule a (LoadBalancer): the AWS cloud provider would leave the live load balancer public; recreate the Service to make it private
+              check createOnly (LoadBalancer): annotation $aws-internal is added on a live load balancer, so the AWS cloud provider would ignore the edit; undo that, or recreate the Service"#]]);
+}
+
+#[test]
+fn dropping_an_exception_makes_the_finding_new() {
+    Cluster::with("{providers: [gke], roles: {r: {labelSelector: {matchLabels: {a: b}}}}, rules: [{name: a, exceptRoles: [r], maxExposure: private}]}")
+        .create("{type: LoadBalancer, labels: {a: b}}")
+        .patch("labels: null")
+        .says(expect![[r#"
+            passed
+            denied: rule a (LoadBalancer): GKE would replace the load balancer or its address if you mend this in place, so recreate the Service: must be private, but is public: GKE gives it a public address without networking.gke.io/load-balancer-type; set networking.gke.io/load-balancer-type to "Internal""#]]);
+}
+
+#[test]
+fn the_repairs_key_is_listed_but_a_rule_can_forbid_it() {
+    let mut cluster = Cluster::with("{}");
+    for verbs in ["allow: []", "strip: ['networking.gke.io/*']", "values: {'*': {oneOf: [a]}}"] {
+        let rules = format!("[{{name: a, maxExposure: private}}, {{name: b, annotations: {{{verbs}}}}}]");
+        cluster =
+            cluster.settings(&format!("{{providers: [gke], rules: {rules}}}")).create("type: LoadBalancer");
+    }
+    cluster.says(expect![[r#"
+        patched: {"networking.gke.io/load-balancer-type":"Internal"}
+          rule a (LoadBalancer): added annotation networking.gke.io/load-balancer-type: "Internal" to keep it private
+        denied: rule a (LoadBalancer): must be private, but is public: GKE gives it a public address without networking.gke.io/load-balancer-type; it needs annotation networking.gke.io/load-balancer-type, which rule b forbids: the two conflict, which an administrator must settle
+        denied: rule a (LoadBalancer): must be private, but is public: GKE gives it a public address without networking.gke.io/load-balancer-type; it needs annotation networking.gke.io/load-balancer-type, which rule b forbids: the two conflict, which an administrator must settle"#]]);
+}
+
+#[test]
+fn an_allow_list_tells_an_authors_id_from_the_controllers() {
+    let id = |id| {
+        format!("{{type: LoadBalancer, annotations: {{loadbalancer.openstack.org/load-balancer-id: {id}}}}}")
+    };
+    Cluster::with("{checks: {createOnly: ignore}, rules: [{name: a, annotations: {allow: []}}]}")
+        .create(&id("a"))
+        .create("type: LoadBalancer")
+        .patch(&id("a"))
+        .patch(&id("b"))
+        .says(expect![[r#"
+            denied: rule a (LoadBalancer): annotation loadbalancer.openstack.org/load-balancer-id is on no allow-list; remove it
+            passed
+            passed
+            denied: rule a (LoadBalancer): annotation loadbalancer.openstack.org/load-balancer-id is on no allow-list; remove it"#]]);
+}
+
+#[test]
+fn a_strip_is_judged_by_its_effect() {
+    Cluster::with("{checks: {misplaced: ignore}, rules: [{name: a, annotations: {strip: [$aws-type, $aws-security-groups]}}]}")
+        .create("{type: LoadBalancer, annotations: {$aws-scheme: internal, $aws-type: nlb-ip}}")
+        .create("{type: LoadBalancer, annotations: {$aws-internal: 'true', $aws-scheme: internal, $aws-type: nlb-ip}}")
+        .create("{type: LoadBalancer, annotations: {$aws-security-groups: sg-1}}")
+        .create("annotations: {$aws-security-groups: sg-1}")
+        .says(expect![[r#"
+            denied: rule a (LoadBalancer): annotation $aws-type is not allowed; remove it (not stripped: without it, the AWS cloud provider would take the Service and make it public)
+            patched: {"$aws-internal":"true","$aws-scheme":"internal"}
+              rule a (LoadBalancer): stripped annotation $aws-type
+            denied: rule a (LoadBalancer): annotation $aws-security-groups is not allowed; remove it (not stripped: that could make the load balancer public)
+            patched: {"$own/stripped":"$aws-security-groups"}
+              rule a (ClusterIP): stripped annotation $aws-security-groups
+              policy (ClusterIP): noted the stripped keys in annotation $own/stripped; a change to LoadBalancer will need them back"#]]);
+}
+
+#[test]
+fn spec_fields_are_judged_and_never_changed() {
+    Cluster::with(
+        "rules:
+          - {name: a, spec: {deny: [externalIPs], values: {type: {oneOf: [ClusterIP, LoadBalancer]}}}}
+          - name: b
+            roles: [LoadBalancer]
+            spec: {require: [loadBalancerSourceRanges], values: {loadBalancerSourceRanges: {within: [10.0.0.0/8]}}}",
+    )
+    .create("{type: NodePort, spec: {externalIPs: [10.0.0.1]}}")
+    .create("{type: LoadBalancer, spec: {loadBalancerSourceRanges: []}}")
+    .create("{type: LoadBalancer, spec: {loadBalancerSourceRanges: [10.1.0.0/16, 0.0.0.0/0]}}")
+    .having("spec: {externalIPs: [10.0.0.1]}")
+    .patch("labels: {a: b}")
+    .patch("spec: {externalIPs: [10.0.0.2]}")
+    .says(expect![[r#"
+        denied: 2 findings:
+        - rule a (NodePort): spec.externalIPs is not allowed; remove it
+        - rule a (NodePort): spec.type has "NodePort"; use "ClusterIP" or "LoadBalancer"
+        denied: rule b (LoadBalancer): spec.loadBalancerSourceRanges is required; add it
+        denied: rule b (LoadBalancer): spec.loadBalancerSourceRanges has "0.0.0.0/0"; use an address or range within 10.0.0.0/8
+        passed
+          rule a (ClusterIP): spec.externalIPs is not allowed; remove it (only a warning: it is stored so)
+        denied: rule a (ClusterIP): spec.externalIPs is not allowed; remove it"#]]);
+}
