@@ -9,12 +9,15 @@
       service.beta.kubernetes.io/azure-load-balancer-internal: "true"
 - object: "Service shop/storefront"
   verdict: denied
-  deniedBy: ["rule internal-on-eks"]
+  deniedBy: ["rule private"]
 - object: "Service shop/side-door"
   verdict: denied
-  deniedBy: ["check misplaced"]
+  deniedBy: ["rule private"]
 - object: "Service ingress/gateway"
   verdict: unchanged
 - object: "Service shop/legacy"
   verdict: unchanged
-  warnedBy: ["rule internal-on-aks", "rule internal-on-eks", "rule internal-on-gke"]
+  warnedBy: ["rule private"]
+- object: "Service shop/by-class"
+  verdict: denied
+  deniedBy: ["rule private"]

@@ -13,3 +13,6 @@
 - object: "Service billing/portal"
   verdict: denied
   deniedBy: ["check createOnly"]
+- object: "Service shop/by-address"
+  verdict: denied
+  deniedBy: ["rule own-pool"]

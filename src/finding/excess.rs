@@ -17,3 +17,12 @@ pub struct Excess<'a> {
     /// An edit of the repair, and the rule that forbids it.
     pub refused: Option<(Edit<'a>, &'a Rule<'a>)>,
 }
+
+impl Excess<'_> {
+    /// The worsening, where going back to what is stored is the cure.
+    pub fn edit_to_undo(&self) -> Option<&Worsening> {
+        self.worsening
+            .as_ref()
+            .filter(|it| matches!(it, Worsening::Raises { .. } | Worsening::EditsUnsettled { .. }))
+    }
+}

@@ -2,29 +2,36 @@
 
 use std::fmt::{self, Formatter};
 
-use crate::exposure::{Level, Worsening};
+use crate::exposure::{Cure, Level, Reason};
 use crate::finding::Excess;
 use crate::shown::Shown;
 
 pub fn write_excess(out: &mut Formatter, excess: &Excess) -> fmt::Result {
-    let Excess { ceiling, level, reason, cure, worsening, refused, needs_recreation } = excess;
+    let Excess { ceiling, level, reason, cure, refused, needs_recreation, .. } = excess;
     match level {
-        Level::Unknown => write!(out, "must be {ceiling}, but {reason}"),
-        _ => write!(out, "must be {ceiling}, but is {level}: {reason}"),
+        Level::Unknown => write!(out, "must be {ceiling}, but "),
+        _ => write!(out, "must be {ceiling}, but is {level}: "),
     }?;
-    match (refused, worsening) {
-        (Some((edit, rule)), _) => write!(
+    match reason {
+        // The cure names the absent key.
+        Reason::Provider { provider, finding, cause: Some(cause), says: None }
+            if cause.value.is_none() && matches!(cure, Cure::Set { .. }) =>
+        {
+            write!(out, "{} {finding}", provider.title)
+        }
+        _ => write!(out, "{reason}"),
+    }?;
+    if let Some((edit, rule)) = refused {
+        let (key, rule) = (Shown::bare(&edit.key), Shown::name(&rule.name));
+        write!(
             out,
-            "; it needs annotation {}, which rule {} forbids: the two conflict, which an administrator must settle",
-            Shown::bare(&edit.key),
-            Shown::name(&rule.name)
-        ),
-        (None, Some(worsening @ (Worsening::Raises { .. } | Worsening::EditsUnsettled { .. }))) => {
-            write!(out, "; {worsening}: undo that")
-        }
-        (None, None) if *needs_recreation => {
-            write!(out, "; the live load balancer cannot change, so recreate the Service, and {cure}")
-        }
-        (None, _) => write!(out, "; {cure}"),
+            "; it needs annotation {key}, which rule {rule} forbids: the two conflict, which an administrator must settle"
+        )
+    } else if let Some(worsening) = excess.edit_to_undo() {
+        write!(out, "; {worsening}: undo that")
+    } else if *needs_recreation {
+        write!(out, "; the live load balancer cannot change, so recreate the Service, and {cure}")
+    } else {
+        write!(out, "; {cure}")
     }
 }

@@ -134,7 +134,7 @@ impl Display for Worsening {
     }
 }
 
-/// Follows "without it, ".
+/// Follows "without this key".
 impl Display for Exposed {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let title = self.provider.title;

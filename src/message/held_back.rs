@@ -4,14 +4,15 @@ use std::fmt::{self, Formatter};
 
 use service_annotations_catalog::Effect;
 
+use crate::exposure::Exposed;
 use crate::finding::{HeldBack, Lock, Unstorable};
 use crate::shown::Shown;
 
 pub fn write_reason(out: &mut Formatter, held_back: &HeldBack) -> fmt::Result {
     match held_back {
-        HeldBack::Old => out.write_str(" (only a warning: it is stored so)"),
-        HeldBack::WouldExpose(Some(exposed)) => write!(out, " (not stripped: without it, {exposed})"),
-HeldBack::WouldExpose(None) => out.write_str(" (not stripped: that could make the load balancer public)"),
+        HeldBack::Old => out.write_str(" (not new, so only a warning)"),
+        // That is said before the advice.
+        HeldBack::WouldExpose(_) => Ok(()),
         HeldBack::CleanupKeysEdited => out.write_str(
             " (a load balancer may still run for this Service: leave all of its keys as stored until that is gone)",
         ),
@@ -38,12 +39,24 @@ HeldBack::WouldExpose(None) => out.write_str(" (not stripped: that could make th
 /// It goes before advice that is not safe to follow on a live load balancer.
 pub fn write_caution(out: &mut Formatter, caution: &Lock) -> fmt::Result {
     let Lock::CreateOnly { entry, effect } = caution else { return Ok(()) };
-    let title = entry.provider().title;
     match effect {
         Effect::Ignored if !entry.change.is_create_only() => {
-            write!(out, "{title} would keep the last value, so first set the one that you want: ")
+            out.write_str("its controller keeps the last value, so first set the one that you want: ")
         }
-        Effect::Disrupts => write!(out, "mending this can interrupt traffic under {title}: "),
-        _ => write!(out, "{title} would {effect} if you mend this in place, so recreate the Service: "),
+        Effect::Ignored | Effect::Refused => {
+            write!(out, "its controller would {effect}, so recreate the Service: ")
+        }
+        Effect::Disrupts => out.write_str("an edit can interrupt traffic: "),
+        _ => write!(out, "an edit would {effect}, so recreate the Service: "),
+    }
+}
+
+/// It goes before the advice to remove a key that the policy would not strip.
+pub fn write_exposing(out: &mut Formatter, exposed: Option<&Exposed>) -> fmt::Result {
+    match exposed {
+        Some(exposed) => write!(out, "without this key {exposed}, so see to that first: "),
+        None => {
+            out.write_str("without this key the load balancer could become public, so see to that first: ")
+        }
     }
 }

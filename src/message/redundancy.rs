@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::finding::{Disposition, Place, Problem};
+use crate::finding::{Disposition, Place, Problem, Ruling};
 use crate::report::{Outcome, Report};
 use crate::settings::Action;
 
@@ -18,8 +18,13 @@ enum Gist {
 /// as a weightier or earlier one.
 pub fn mark_redundant(reports: &mut [Report]) {
     let is_denied = reports.iter().any(|report| report.outcome() == Outcome::Denied);
-    for report in reports.iter_mut().filter(|report| report.ruling.disposition == Disposition::WouldRepair) {
-        report.is_redundant = is_denied && report.ruling.finding.origin.action() != Action::Warn;
+    for report in reports.iter_mut() {
+        let Ruling { finding, disposition, .. } = &report.ruling;
+        let did_not_happen =
+            is_denied && *disposition == Disposition::WouldRepair && finding.origin.action() != Action::Warn;
+        let is_told_at_old_key =
+            matches!(&finding.problem, Problem::Renamed { to, .. } if **to == *report.key());
+        report.is_redundant = did_not_happen || (is_told_at_old_key && report.ruling.held_back.is_none());
     }
     let mut problems: Vec<_> = reports.iter_mut().filter(|report| !report.is_repair()).collect();
     problems.sort_by(|a, b| weight(a).cmp(&weight(b)));
@@ -29,7 +34,7 @@ pub fn mark_redundant(reports: &mut [Report]) {
     {
         let mut said = BTreeSet::new();
         for report in alike {
-            report.is_redundant = !said.insert(gist(report));
+            report.is_redundant |= !said.insert(gist(report));
         }
     }
 }

@@ -36,7 +36,13 @@ impl Report<'_> {
         fmt::from_fn(|out| {
             let Ruling { disposition, held_back, caution, opposed_by, .. } = &self.ruling;
             out.write_str(if *disposition == Disposition::WouldDeny { "would deny: " } else { "" })?;
-            caution.iter().try_for_each(|caution| held_back::write_caution(out, caution))?;
+            match (held_back, caution) {
+                (Some(HeldBack::WouldExpose(exposed)), _) => {
+                    held_back::write_exposing(out, exposed.as_ref())?
+                }
+                (_, Some(caution)) => held_back::write_caution(out, caution)?,
+                (_, None) => {}
+            }
             match self.location() {
                 _ if !self.is_repair() => self.write_problem(out),
                 Location::Object => write!(out, "would repair: {}", self.problem()),

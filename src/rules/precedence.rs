@@ -1,5 +1,7 @@
 //! Which rule decides a key: the last enforced one that sets, defaults or strips it.
 
+use std::cell::LazyCell;
+
 use service_annotations_catalog as catalog;
 
 use crate::budget::{Budget, TooCostly, Work};
@@ -67,9 +69,10 @@ impl<'a> Precedence<'a> {
     ) -> Result<Option<Decision<'a>>, TooCostly> {
         budget.pay(Work::Visits(3))?;
         let write = self.last_write(key).filter(|write| write.by.rule.index >= first);
-        let (first, known) = (write.map_or(first, |write| write.by.rule.index + 1), catalog::find(key));
+        let first = write.map_or(first, |write| write.by.rule.index + 1);
+        let known = LazyCell::new(|| catalog::find(key));
         let later = self.stripping.iter().rev().take_while(|(by, _)| by.rule.index >= first);
-        let strip = later.try_first(|(_, verbs)| verbs.strips(key, known, budget))?;
+        let strip = later.try_first(|(_, verbs)| verbs.strips(key, *known, budget))?;
         Ok(strip.map(|(by, _)| Decision { by: *by, verb: Verb::Strip }).or(write))
     }
 }

@@ -7,14 +7,20 @@ use crate::budget::Work;
 use crate::context::Result;
 use crate::exposure::Cure;
 use crate::finding::{CheckProblem, Edit, Finding, Lock, Problem};
-use crate::keys::Field;
+use crate::keys::{Field, spellings};
 use crate::rules::Scene;
 use crate::text::Text;
 
-/// None if the advice is safe, as it is where it only leads back to what is stored.
+/// None if the advice is safe, as it is where it only leads back to what is stored. On another type,
+/// the cleanup has its own words.
 pub fn caution<'a>(scene: Scene<'_, 'a>, finding: &Finding<'a>) -> Result<Option<Lock<'a>>> {
     let request = scene.cx.request;
-    let Some(stored) = request.stored.as_ref().filter(|_| request.is_live()).map(|it| it.metadata()) else {
+    let Some(stored) = request
+        .stored
+        .as_ref()
+        .filter(|_| request.is_live() && scene.is_load_balancer())
+        .map(|it| it.metadata())
+    else {
         return Ok(None);
     };
     scene.cx.budget.pay(Work::Visits(8))?;
@@ -32,7 +38,9 @@ fn advised<'a>(scene: Scene<'_, 'a>, finding: &Finding<'a>) -> Vec<Edit<'a>> {
     let write = |key: Text<'a>| Edit { field: Field::Annotations, key, value: Some(Text::default()) };
     let own = finding.key().map(|(field, key)| Edit { field, ..write(key.clone()) });
     match &finding.problem {
-        Problem::TooExposed(excess) if excess.needs_recreation => Vec::new(),
+        Problem::TooExposed(excess) if excess.needs_recreation || excess.edit_to_undo().is_some() => {
+            Vec::new()
+        }
         Problem::TooExposed(excess) => match &excess.cure {
             Cure::Set { settings } => settings.iter().map(|setting| write(setting.key.into())).collect(),
             _ => Vec::new(),
@@ -49,8 +57,8 @@ fn advised<'a>(scene: Scene<'_, 'a>, finding: &Finding<'a>) -> Vec<Edit<'a>> {
         Problem::Check(
             CheckProblem::Deprecated { .. } | CheckProblem::Conflict { .. } | CheckProblem::CreateOnly { .. },
         )
-        | Problem::Immutable { .. }
-        | Problem::Renamed { .. } => Vec::new(),
+        | Problem::Immutable { .. } => Vec::new(),
+        Problem::Renamed { from, to } if spellings::other(Field::Annotations, from) == Some(to) => Vec::new(),
         _ if finding.fix.is_some() => finding.edits().to_vec(),
         problem if problem.wants_removal() => {
             own.map(|edit| Edit { value: None, ..edit }).into_iter().collect()

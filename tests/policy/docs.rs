@@ -28,8 +28,11 @@ fn every_block_of_settings_is_valid() {
     for page in pages() {
         for block in fs::read_to_string(&page).unwrap().split("```yaml\n").skip(1) {
             let block = yaml(block.split_once("```").unwrap().0);
-            let has_a_setting =
-                block.as_object().unwrap().keys().any(|key| schema["properties"].get(key).is_some());
+            let has_a_setting = block
+                .as_object()
+                .into_iter()
+                .flat_map(|it| it.keys())
+                .any(|key| schema["properties"].get(key).is_some());
             if has_a_setting || page.ends_with("settings.md") {
                 assert_eq!(
                     policy().validate_settings(&block).unwrap().message,

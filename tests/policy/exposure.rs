@@ -40,9 +40,9 @@ fn the_twin_and_a_trial_say_what_the_repair_would_add() {
         denied: rule a (LoadBalancer): must be private, but annotation networking.gke.io/load-balancer-type is missing; set it to "Internal"
         passed
           rule a (LoadBalancer): would add annotation networking.gke.io/load-balancer-type: "Internal" to keep it private
-        denied: rule a (LoadBalancer): must be private, but is public: GKE gives it a public address without networking.gke.io/load-balancer-type; set networking.gke.io/load-balancer-type to "Internal"
+        denied: rule a (LoadBalancer): must be private, but is public: GKE gives it a public address; set networking.gke.io/load-balancer-type to "Internal"
         passed
-          rule a (LoadBalancer): would repair: must be private, but is public: GKE gives it a public address without networking.gke.io/load-balancer-type; set networking.gke.io/load-balancer-type to "Internal""#]]);
+          rule a (LoadBalancer): would repair: must be private, but is public: GKE gives it a public address; set networking.gke.io/load-balancer-type to "Internal""#]]);
 }
 
 #[test]
@@ -55,8 +55,8 @@ fn a_live_load_balancer_may_stay_as_it_is_and_gets_its_keys_back() {
         .replace("type: LoadBalancer")
         .says(expect![[r#"
             passed
-              rule a (LoadBalancer): the Azure cloud provider would replace the load balancer or its address if you mend this in place, so recreate the Service: must be private, but is restricted: the Azure cloud provider gives it a public address without $beta/azure-load-balancer-internal; set $beta/azure-load-balancer-internal to "true"
-            denied: rule a (LoadBalancer): the Azure cloud provider would replace the load balancer or its address if you mend this in place, so recreate the Service: must be private, but is public: the Azure cloud provider gives it a public address without $beta/azure-load-balancer-internal; this update takes it from restricted to public under the Azure cloud provider: undo that
+              rule a (LoadBalancer): an edit would replace the load balancer or its address, so recreate the Service: must be private, but is restricted: the Azure cloud provider gives it a public address; set $beta/azure-load-balancer-internal to "true"
+            denied: rule a (LoadBalancer): must be private, but is public: the Azure cloud provider gives it a public address; this update takes it from restricted to public under the Azure cloud provider: undo that
             patched: {"$beta/azure-load-balancer-internal":"true"}
               rule a (LoadBalancer): put annotation $beta/azure-load-balancer-internal back to its stored value "true" (or else the Azure cloud provider would replace the load balancer or its address)"#]]);
 }
@@ -69,7 +69,7 @@ fn private_on_paper_is_denied() {
         .patch("annotations: {$aws-internal: 'true'}")
         .says(expect![[r#"
             passed
-              rule a (LoadBalancer): must be private, but is public: the AWS cloud provider gives it a public address without $aws-internal; the live load balancer cannot change, so recreate the Service, and set $aws-internal to "true" (only a warning: it is stored so)
+              rule a (LoadBalancer): must be private, but is public: the AWS cloud provider gives it a public address; the live load balancer cannot change, so recreate the Service, and set $aws-internal to "true" (not new, so only a warning)
             denied: rule a (LoadBalancer): the AWS cloud provider would leave the live load balancer public; recreate the Service to make it private
               check createOnly (LoadBalancer): annotation $aws-internal is added on a live load balancer, so the AWS cloud provider would ignore the edit; undo that, or recreate the Service"#]]);
 }
@@ -81,7 +81,7 @@ fn dropping_an_exception_makes_the_finding_new() {
         .patch("labels: null")
         .says(expect![[r#"
             passed
-            denied: rule a (LoadBalancer): GKE would replace the load balancer or its address if you mend this in place, so recreate the Service: must be private, but is public: GKE gives it a public address without networking.gke.io/load-balancer-type; set networking.gke.io/load-balancer-type to "Internal""#]]);
+            denied: rule a (LoadBalancer): an edit would replace the load balancer or its address, so recreate the Service: must be private, but is public: GKE gives it a public address; set networking.gke.io/load-balancer-type to "Internal""#]]);
 }
 
 #[test]
@@ -95,8 +95,8 @@ fn the_repairs_key_is_listed_but_a_rule_can_forbid_it() {
     cluster.says(expect![[r#"
         patched: {"networking.gke.io/load-balancer-type":"Internal"}
           rule a (LoadBalancer): added annotation networking.gke.io/load-balancer-type: "Internal" to keep it private
-        denied: rule a (LoadBalancer): must be private, but is public: GKE gives it a public address without networking.gke.io/load-balancer-type; it needs annotation networking.gke.io/load-balancer-type, which rule b forbids: the two conflict, which an administrator must settle
-        denied: rule a (LoadBalancer): must be private, but is public: GKE gives it a public address without networking.gke.io/load-balancer-type; it needs annotation networking.gke.io/load-balancer-type, which rule b forbids: the two conflict, which an administrator must settle"#]]);
+        denied: rule a (LoadBalancer): must be private, but is public: GKE gives it a public address; it needs annotation networking.gke.io/load-balancer-type, which rule b forbids: the two conflict, which an administrator must settle
+        denied: rule a (LoadBalancer): must be private, but is public: GKE gives it a public address; it needs annotation networking.gke.io/load-balancer-type, which rule b forbids: the two conflict, which an administrator must settle"#]]);
 }
 
 #[test]
@@ -124,10 +124,10 @@ fn a_strip_is_judged_by_its_effect() {
         .create("{type: LoadBalancer, annotations: {$aws-security-groups: sg-1}}")
         .create("annotations: {$aws-security-groups: sg-1}")
         .says(expect![[r#"
-            denied: rule a (LoadBalancer): annotation $aws-type is not allowed; remove it (not stripped: without it, the AWS cloud provider would take the Service and make it public)
+            denied: rule a (LoadBalancer): without this key the AWS cloud provider would take the Service and make it public, so see to that first: annotation $aws-type is not allowed; remove it
             patched: {"$aws-internal":"true","$aws-scheme":"internal"}
               rule a (LoadBalancer): stripped annotation $aws-type
-            denied: rule a (LoadBalancer): annotation $aws-security-groups is not allowed; remove it (not stripped: that could make the load balancer public)
+            denied: rule a (LoadBalancer): without this key the load balancer could become public, so see to that first: annotation $aws-security-groups is not allowed; remove it
             patched: {"$own/stripped":"$aws-security-groups"}
               rule a (ClusterIP): stripped annotation $aws-security-groups
               policy (ClusterIP): noted the stripped keys in annotation $own/stripped; a change to LoadBalancer will need them back"#]]);
@@ -155,6 +155,6 @@ fn spec_fields_are_judged_and_never_changed() {
         denied: rule b (LoadBalancer): spec.loadBalancerSourceRanges is required; add it
         denied: rule b (LoadBalancer): spec.loadBalancerSourceRanges has "0.0.0.0/0"; use an address or range within 10.0.0.0/8
         passed
-          rule a (ClusterIP): spec.externalIPs is not allowed; remove it (only a warning: it is stored so)
+          rule a (ClusterIP): spec.externalIPs is not allowed; remove it (not new, so only a warning)
         denied: rule a (ClusterIP): spec.externalIPs is not allowed; remove it"#]]);
 }

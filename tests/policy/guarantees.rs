@@ -15,7 +15,7 @@ fn a_change_of_type_tolerates_only_keys_as_stored() {
         .says(expect![[r#"
             denied: rule a (ClusterIP): annotation kubernetes.digitalocean.com/load-balancer-id is not allowed; remove it
             passed
-              rule a (ClusterIP): the DigitalOcean cloud controller would ignore the edit if you mend this in place, so recreate the Service: annotation kubernetes.digitalocean.com/load-balancer-id is not allowed; remove it (left as stored while a load balancer may still run)"#]]);
+              rule a (ClusterIP): annotation kubernetes.digitalocean.com/load-balancer-id is not allowed; remove it (left as stored while a load balancer may still run)"#]]);
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn no_finding_on_a_stored_key_keeps_a_load_balancer_from_changing_type() {
     .patch(&format!("{{type: ClusterIP, annotations: {{{RANGES}: null}}}}"))
     .says(expect![[r#"
         passed
-          check invalid (ClusterIP): the AWS Load Balancer Controller would replace the load balancer or its address if you mend this in place, so recreate the Service: annotation $aws-scheme is "Internal", so the AWS Load Balancer Controller would fail to reconcile the Service; use "internal" or "internet-facing" (left as stored while a load balancer may still run)"#]]);
+          check invalid (ClusterIP): annotation $aws-scheme is "Internal", so the AWS Load Balancer Controller would fail to reconcile the Service; use "internal" or "internet-facing" (left as stored while a load balancer may still run)"#]]);
 }
 
 #[test]

@@ -237,10 +237,7 @@ fn the_most_keys_that_are_read_fit_in_memory() {
     let verbs = json!({"strip": ["1*", "2*", "3*"], "deny": ["4*", "5*"], "immutable": ["6*"]});
     let settings = json!({"trackAs": "a", "rules": [{"name": "a", "annotations": verbs, "labels": verbs}]});
     let message = judge(&settings, &filled(65_536, "\n"), Some(&filled(65_536, "\t"))).message.unwrap();
-    assert!(
-        message.contains(" findings:\n- rule a (ClusterIP): annotation 4 is not allowed"),
-        "{message:.200}"
-    );
+    assert!(message.contains(TOO_COSTLY), "{message:.200}");
     assert!(denial(&payload(&settings, &request(&filled(65_537, ""), None))).starts_with("cannot read"));
 }
 

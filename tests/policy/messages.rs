@@ -43,9 +43,9 @@ fn advice_on_a_live_load_balancer_starts_with_what_the_edit_would_do() {
     }
     cluster.create("{type: LoadBalancer, annotations: {$aws-schema: internal}}").says(expect![[r#"
         passed
-          check unknown (LoadBalancer): the AWS Load Balancer Controller would replace the load balancer or its address if you mend this in place, so recreate the Service: annotation $aws-schema is not one that the AWS Load Balancer Controller reads; did you mean $aws-scheme?
+          check unknown (LoadBalancer): an edit would replace the load balancer or its address, so recreate the Service: annotation $aws-schema is not one that the AWS Load Balancer Controller reads; did you mean $aws-scheme?
         passed
-          check invalid (LoadBalancer): the AWS Load Balancer Controller would replace the load balancer or its address if you mend this in place, so recreate the Service: annotation $aws-scheme is "Internal", so the AWS Load Balancer Controller would fail to reconcile the Service; use "internal" or "internet-facing"
+          check invalid (LoadBalancer): an edit would replace the load balancer or its address, so recreate the Service: annotation $aws-scheme is "Internal", so the AWS Load Balancer Controller would fail to reconcile the Service; use "internal" or "internet-facing"
         passed
           check unknown (LoadBalancer): annotation $aws-healthcheck-pth is not one that the AWS Load Balancer Controller reads; did you mean $aws-healthcheck-path?
         passed

@@ -75,7 +75,7 @@ fn a_rename_decides_between_two_values() {
             patched: {"new":"a"}
               rule a (ClusterIP): renamed annotation old to new
             patched: {"new":"b"}
-              rule a (ClusterIP): set annotation new to "b", the value of old; renamed annotation old to new
+              rule a (ClusterIP): renamed annotation old to new
             denied: rule a (ClusterIP): annotation old is now called new, which has another value; remove the old key
             patched: {"new":"b"}
               rule a (ClusterIP): renamed annotation old to new"#]]);
@@ -99,8 +99,8 @@ fn a_rename_is_no_way_round_the_other_verbs_and_makes_no_finding_new() {
         denied: rule a (ClusterIP): annotation new is immutable, and may not be changed; undo that
         denied: rule a (ClusterIP): annotation new is immutable, and may not be removed; undo that
         patched: {"new":"bad"}
-          rule b (ClusterIP): set annotation new to "bad", the value of old; renamed annotation old to new
-          rule a (ClusterIP): annotation new has "bad"; use "a" or "b" (only a warning: it is stored so)"#]]);
+          rule b (ClusterIP): renamed annotation old to new
+          rule a (ClusterIP): annotation new has "bad"; use "a" or "b" (not new, so only a warning)"#]]);
 }
 
 #[test]
@@ -112,10 +112,9 @@ fn on_a_live_service_only_a_spelling_is_renamed() {
         .create("{type: LoadBalancer, annotations: {$aws-scheme: internal}}")
         .says(expect![[r#"
             patched: {"metallb.io/address-pool":"a","metallb.universe.tf/ip-allocated-from-pool":"a","name":"a"}
-              rule a (LoadBalancer): set annotation metallb.io/address-pool to "a", the value of metallb.universe.tf/address-pool
               rule a (LoadBalancer): renamed annotation metallb.universe.tf/address-pool to metallb.io/address-pool
-              rule a (LoadBalancer): annotation name is now called $aws-name; rename it (or else the AWS Load Balancer Controller would ignore the edit)
-            denied: rule a (LoadBalancer): annotation $aws-scheme is now called scheme; rename it (not stripped: that could make the load balancer public)"#]]);
+              rule a (LoadBalancer): its controller would ignore the edit, so recreate the Service: annotation name is now called $aws-name; rename it
+            denied: rule a (LoadBalancer): without this key the load balancer could become public, so see to that first: annotation $aws-scheme is now called scheme; rename it"#]]);
 }
 
 #[test]

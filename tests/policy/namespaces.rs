@@ -28,7 +28,7 @@ fn a_label_approves_and_is_read_only_where_it_matters() {
             passed
               reads: 1
             passed
-              rule a (LoadBalancer): GKE would replace the load balancer or its address if you mend this in place, so recreate the Service: must be private, but is public: GKE gives it a public address without networking.gke.io/load-balancer-type; set networking.gke.io/load-balancer-type to "Internal"
+              rule a (LoadBalancer): an edit would replace the load balancer or its address, so recreate the Service: must be private, but is public: GKE gives it a public address; set networking.gke.io/load-balancer-type to "Internal"
               reads: 1
             patched: {"networking.gke.io/load-balancer-type":"Internal"}
               rule a (LoadBalancer): added annotation networking.gke.io/load-balancer-type: "Internal" to keep it private

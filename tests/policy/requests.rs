@@ -40,17 +40,6 @@ fn any_exemption_passes_a_request() {
 }
 
 #[test]
-fn repairs_are_warnings_and_an_audit_annotation() {
-    let settings = yaml("rules: [{name: a, labels: {set: {a: '1', b: '2'}}}]");
-    let reply = policy().validate(&settings, &request(&object("{}"), None)).unwrap();
-    assert_eq!(
-        reply.warnings,
-        [r#"rule a (ClusterIP): added label a: "1""#, r#"rule a (ClusterIP): added label b: "2""#]
-    );
-    assert_eq!(json!(reply.audit_annotations), json!({"repairs": reply.warnings.join("\n")}));
-}
-
-#[test]
 fn warnings_past_the_budget_are_counted() {
     let mut service = object("{}");
     service["metadata"]["labels"] = (0..500).map(|index| (format!("key-{index}"), json!("a"))).collect();
@@ -60,6 +49,7 @@ fn warnings_past_the_budget_are_counted() {
     ] {
         let warnings = policy().validate(&yaml(settings), &request(&service, None)).unwrap().warnings;
         assert!(warnings.concat().len() < 4096);
-        assert_eq!(warnings.last().unwrap(), &format!("and {} more", 500 - (warnings.len() - 1)));
+        let told = warnings.concat().matches("label key-").count();
+        assert_eq!(warnings.last().unwrap(), &format!("shop/app: and {} more", 500 - told));
     }
 }

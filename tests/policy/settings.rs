@@ -180,9 +180,12 @@ fn near_neighbours_of_those_mistakes_are_valid() {
 
 #[test]
 fn mistakes_in_max_exposure_and_spec_are_refused() {
-    refused("rules: [{name: a, maxExposure: private}, {name: b, maxExposure: public}]", expect![[r#"
+    refused(
+        "rules: [{name: a, maxExposure: private}, {name: b, maxExposure: public}]",
+        expect![[r#"
         rules[1].maxExposure: unknown value "public"; use one of private, restricted
-        rules[0].maxExposure: needs providers to list what builds your load balancers, such as providers: [aws-lbc]"#]]);
+        rules[0].maxExposure: needs providers to list what builds your load balancers, such as providers: [aws-lbc]"#]],
+    );
     refused(
         "providers: [gke]
 roles: {r: {annotationSelector: {matchLabels: {cloud.google.com/load-balancer-type: Internal}}}}

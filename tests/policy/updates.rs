@@ -15,12 +15,12 @@ fn an_old_finding_warns_until_its_value_or_the_role_changes() {
         .patch("annotations: {y: '2'}")
         .says(expect![[r#"
             passed
-              rule a (ClusterIP): annotation x is not allowed; remove it (only a warning: it is stored so)
-              rule a (ClusterIP): annotation y is not allowed; remove it (only a warning: it is stored so)
+              rule a (ClusterIP): annotation x is not allowed; remove it (not new, so only a warning)
+              rule a (ClusterIP): annotation y is not allowed; remove it (not new, so only a warning)
             denied: rule a (NodePort): annotation x is not allowed; remove it
             patched: {"x":"1"} {"a":"b"}
               rule a (ClusterIP): stripped annotation y
-              rule a (ClusterIP): annotation x is not allowed; remove it (only a warning: it is stored so)"#]]);
+              rule a (ClusterIP): annotation x is not allowed; remove it (not new, so only a warning)"#]]);
 }
 
 #[test]
@@ -58,9 +58,9 @@ fn only_the_last_finalizer_takes_other_edits_with_it() {
         .patch("{finalizers: null, annotations: null}")
         .says(expect![[r#"
             denied: rule a (ClusterIP): annotation x is immutable, and may not be removed; undo that
-              rule a (ClusterIP): annotation y is missing; add it (the default is "a") (only a warning: it is stored so)
+              rule a (ClusterIP): annotation y is missing; add it (the default is "a") (not new, so only a warning)
             passed
-              rule a (ClusterIP): annotation y is missing; add it (the default is "a") (only a warning: it is stored so)
+              rule a (ClusterIP): annotation y is missing; add it (the default is "a") (not new, so only a warning)
             passed"#]]);
 }
 
@@ -74,7 +74,7 @@ fn a_create_only_key_keeps_its_stored_value_even_for_an_unlisted_provider() {
             patched: {"$aws-name":"a","$aws-scheme":"internet-facing"}
               rule a (LoadBalancer): added annotation $aws-name: "a"
               rule a (LoadBalancer): put annotation $aws-scheme back to its stored value "internet-facing" (or else the AWS Load Balancer Controller would replace the load balancer or its address)
-              rule a (LoadBalancer): the AWS Load Balancer Controller would replace the load balancer or its address if you mend this in place, so recreate the Service: annotation $aws-scheme is "internet-facing"; set it to "internal"
+              rule a (LoadBalancer): an edit would replace the load balancer or its address, so recreate the Service: annotation $aws-scheme is "internet-facing"; set it to "internal"
             passed"#]]);
 }
 
@@ -88,7 +88,7 @@ fn a_key_that_may_change_but_not_go_is_changed_and_not_stripped() {
         .patch("{}")
         .says(expect![[r#"
             passed
-              rule a (LoadBalancer): the AWS Load Balancer Controller would delete the load balancer if you mend this in place, so recreate the Service: annotation $aws-nlb-target-type is not allowed; remove it
+              rule a (LoadBalancer): an edit would delete the load balancer, so recreate the Service: annotation $aws-nlb-target-type is not allowed; remove it
             patched: {"$aws-nlb-target-type":"ip","$aws-type":"external"}
               rule a (LoadBalancer): set annotation $aws-nlb-target-type to "ip" instead of "instance""#]]);
 }
@@ -104,11 +104,11 @@ fn cleanup_keeps_its_keys_until_the_request_edits_one() {
         .says(expect![[r#"
             passed
               check misplaced (ClusterIP): annotation $aws-healthcheck-path is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here (left as stored while a load balancer may still run)
-              check misplaced (ClusterIP): the AWS Load Balancer Controller would ignore the edit if you mend this in place, so recreate the Service: annotation $aws-name is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here (left as stored while a load balancer may still run)
-            denied: check misplaced (ClusterIP): the AWS Load Balancer Controller would ignore the edit if you mend this in place, so recreate the Service: annotation $aws-name is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here (a load balancer may still run for this Service: leave all of its keys as stored until that is gone)
+              check misplaced (ClusterIP): annotation $aws-name is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here (left as stored while a load balancer may still run)
+            denied: check misplaced (ClusterIP): annotation $aws-name is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here (a load balancer may still run for this Service: leave all of its keys as stored until that is gone)
             passed
               check misplaced (ClusterIP): annotation $aws-healthcheck-path is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here (left as stored while a load balancer may still run)
-              check misplaced (ClusterIP): the AWS Load Balancer Controller would ignore the edit if you mend this in place, so recreate the Service: annotation $aws-name is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here (left as stored while a load balancer may still run)
+              check misplaced (ClusterIP): annotation $aws-name is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here (left as stored while a load balancer may still run)
             patched:
               check misplaced (ClusterIP): stripped annotation $aws-healthcheck-path, which is meant for LoadBalancer Services
               check misplaced (ClusterIP): stripped annotation $aws-name, which is meant for LoadBalancer Services"#]]);
@@ -125,7 +125,7 @@ fn stripping_never_makes_a_load_balancer_public() {
         .patch("{type: LoadBalancer, annotations: {$aws-scheme: internal}}")
         .patch("{type: LoadBalancer, annotations: {$aws-scheme: internal, $aws-name: a}}")
         .says(expect![[r#"
-            denied: rule a (LoadBalancer): annotation $beta/load-balancer-source-ranges is not allowed; remove it (not stripped: that could make the load balancer public)
+            denied: rule a (LoadBalancer): without this key the load balancer could become public, so see to that first: annotation $beta/load-balancer-source-ranges is not allowed; remove it
             patched:
               rule a (ClusterIP): stripped annotation $aws-name
             patched: {"$own/stripped":"$aws-scheme"}
