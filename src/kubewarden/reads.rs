@@ -3,10 +3,10 @@
 use std::cell::OnceCell;
 
 use serde::Deserialize;
-use serde_json::json;
+
 use serde_json::value::RawValue;
 
-use crate::json::{Members, any_item};
+use crate::json::{self, Members};
 use crate::keys::{ByField, Field, spellings};
 use crate::object::{Cluster, Entries, Metadata, ReadFailure};
 use crate::settings::{Read, Settings};
@@ -36,8 +36,8 @@ struct Item<'a> {
 struct ItemMetadata<'a> {
     name: Option<Text<'a>>,
     namespace: Option<Text<'a>>,
-    annotations: Option<Members<'a, Option<Text<'a>>>>,
-    labels: Option<Members<'a, Option<Text<'a>>>>,
+    annotations: Option<&'a RawValue>,
+    labels: Option<&'a RawValue>,
 }
 
 impl<'h> Reader<'h> {
@@ -50,11 +50,11 @@ impl<'h> Reader<'h> {
     }
 
     pub fn read_namespace<'a>(&'a self, name: &Text<'a>, cluster: &mut Cluster<'a>) {
-        let query = json!({"api_version": "v1", "kind": "Namespace", "name": name, "disable_cache": false});
+        let query = serde_json::json!({"api_version": "v1", "kind": "Namespace", "name": name, "disable_cache": false});
         let answer =
             self.namespace.get_or_init(|| (self.host_call)("get_resource", query.to_string().as_bytes()));
-        match parse::<Item>(answer) {
-            Ok(item) => drop(cluster.namespaces.insert(name.clone(), item.metadata.into_keys(|_, _| true))),
+        match parse::<Item>(answer).and_then(|item| item.metadata.keys(None)) {
+            Ok(keys) => drop(cluster.namespaces.insert(name.clone(), keys)),
             Err(failure) => cluster.namespace_failure = Some(failure),
         }
     }
@@ -63,42 +63,45 @@ impl<'h> Reader<'h> {
         #[derive(Deserialize)]
         struct List<'a> {
             #[serde(borrow)]
-            items: &'a RawValue,
+            items: Vec<Item<'a>>,
         }
 
         // Each distinct query is a permanent watch in the host, so nothing of the request goes into it.
         let query = br#"{"api_version":"v1","kind":"Service","field_masks":["metadata"]}"#;
         let answer = self.services.get_or_init(|| (self.host_call)("list_resources_all", query));
         let wanted = unique_keys(settings);
-        let mut keep = |Item { mut metadata }: Item<'a>| {
-            let name =
-                (metadata.namespace.take().unwrap_or_default(), metadata.name.take().unwrap_or_default());
-            let keys = metadata.into_keys(|field, key| wanted[field].binary_search(&key).is_ok());
-            if keys.slots() > 0 {
-                cluster.services.insert(name, keys);
+        let kept = parse::<List>(answer).and_then(|list| {
+            for Item { metadata } in list.items {
+                let keys = metadata.keys(Some(&wanted))?;
+                if keys.slots() > 0 {
+                    cluster.services.insert(
+                        (metadata.namespace.unwrap_or_default(), metadata.name.unwrap_or_default()),
+                        keys,
+                    );
+                }
             }
-            false
-        };
-        match parse::<List>(answer).and_then(|list| any_item(Some(list.items), &mut keep).map_err(unreadable))
-        {
-            Ok(_) => cluster.lacks_services = false,
-            Err(failure) => cluster.services_failure = Some(failure),
-        }
+            Ok(())
+        });
+        (cluster.lacks_services, cluster.services_failure) = (kept.is_err(), kept.err());
     }
 }
 
 impl<'a> ItemMetadata<'a> {
-    fn into_keys(self, is_wanted: impl Fn(Field, &str) -> bool) -> Metadata<'a> {
-        let entries = |field, members: Option<Members<'a, _>>| {
-            let mut wanted: Vec<_> =
-                members.unwrap_or_default().0.into_iter().filter(|(key, _)| is_wanted(field, key)).collect();
-            wanted.shrink_to_fit();
-            Entries::new(Members(wanted))
+    /// Only the wanted ones, which are sorted, or else all.
+    fn keys(&self, wanted: Option<&ByField<Vec<&str>>>) -> Result<Metadata<'a>, ReadFailure> {
+        let entries = |field: Field, raw: Option<&'a RawValue>| {
+            let wanted = wanted.map(|wanted| &wanted[field]);
+            let Members(mut members) =
+                json::parse(raw.filter(|_| wanted.is_none_or(|keys| !keys.is_empty())))
+                    .map_err(unreadable)?;
+            members.retain(|(key, _)| wanted.is_none_or(|keys| keys.binary_search(&&**key).is_ok()));
+            members.shrink_to_fit();
+            Ok(Entries::new(Members(members)))
         };
-        Metadata {
-            annotations: entries(Field::Annotations, self.annotations),
-            labels: entries(Field::Labels, self.labels),
-        }
+        Ok(Metadata {
+            annotations: entries(Field::Annotations, self.annotations)?,
+            labels: entries(Field::Labels, self.labels)?,
+        })
     }
 }
 

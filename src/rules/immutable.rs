@@ -9,7 +9,8 @@ use crate::context::{Pass, Result};
 use crate::fallible::{FallibleSearch, get_or_try_init};
 use crate::finding::{Finding, Findings, Origin, Problem};
 use crate::keys::Wildcards::SpareControllers;
-use crate::keys::{Field, any_reaches, spellings};
+use crate::keys::{EditKind, Field, any_reaches, spellings};
+use crate::object::Difference;
 use crate::roles::{Applied, Roles};
 use crate::settings::Rule;
 
@@ -21,18 +22,26 @@ pub fn find<'a>(scene: Scene<'_, 'a>, pass: Pass, found: &mut Findings<'_, 'a>) 
         return Ok(());
     }
     scene.cx.budget.pay(Work::Visits(stored.slots() + scene.metadata.slots()))?;
-    let (stored, now) = (rename::applied(scene.with(stored))?, rename::applied(scene)?);
+    let (before, now) = (rename::applied(scene.with(stored))?, rename::applied(scene)?);
     for field in Field::ALL {
-        for difference in stored[field].differences(&now[field]) {
-            let Some(edit) = stored.edit_in(&now, field, difference.key) else { continue };
-            for by in pinning(scene, pass, field, difference.key)? {
-                let problem = Problem::Immutable { edit };
+        let mut edits = Vec::new();
+        for Difference { key, .. } in before[field].differences(&now[field]) {
+            edits.extend(before.edit_in(&now, field, key).map(|edit| (key, edit)));
+        }
+        // An old name that is left in place does not stand in for a key that was there.
+        for Difference { key, .. } in stored[field].differences(&scene.metadata[field]) {
+            if scene.metadata.effective(field, key).is_none() && now[field].get(key).is_some() {
+                edits.push((key, EditKind::Remove));
+            }
+        }
+        for (key, edit) in edits {
+            for by in pinning(scene, pass, field, key)? {
                 found.add(Finding::at_key(
                     Origin::Rule(by),
                     field,
-                    difference.key,
-                    difference.after,
-                    problem,
+                    key,
+                    now[field].get(key),
+                    Problem::Immutable { edit },
                 ))?;
             }
         }

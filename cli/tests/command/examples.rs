@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use policy_host::{Policy, request};
+use policy_host::{FakeCluster, Policy, request};
 use serde_json::{Value, json};
 
 use crate::{repository, run, run_in};
@@ -45,28 +45,30 @@ fn the_command_agrees_with_the_module_on_every_example() {
         let objects = documents(&text("manifests.yaml"));
         assert_eq!(output["objects"].as_array().unwrap().len(), objects.len());
 
+        let cluster = FakeCluster::of(stored.iter().chain(&objects).cloned());
+        let policy = Policy::built().unwrap().in_cluster(&cluster);
         for (object, judgement) in objects.iter().zip(output["objects"].as_array().unwrap()) {
             let old = stored.iter().find(|old| old["metadata"]["name"] == object["metadata"]["name"]);
-            let reply = Policy::built().unwrap().validate(&settings, &request(object, old)).unwrap();
+            let reply = policy.validate(&settings, &request(object, old)).unwrap();
             assert_eq!(judgement["admitted"], reply.accepted);
+            // A reply groups its findings, and leaves out the repairs that a denial kept from happening.
+            let (denial, warnings) = (reply.message.clone().unwrap_or_default(), reply.warnings.concat());
             let findings = judgement["findings"].as_array().unwrap();
-            let (denials, warnings): (Vec<_>, Vec<_>) =
-                findings.iter().partition(|it| it["outcome"] == "denied");
-            assert_eq!(
-                json!(warnings.iter().map(|it| &it["message"]).collect::<Vec<_>>()),
-                json!(reply.warnings)
-            );
-            assert!(
-                denials.iter().all(|it| reply
-                    .message
-                    .as_ref()
-                    .unwrap()
-                    .contains(it["message"].as_str().unwrap()))
-            );
+            assert_eq!(findings.is_empty(), denial.is_empty() && warnings.is_empty());
+            for finding in findings.iter().filter(|it| reply.accepted || it["outcome"] == "denied") {
+                let told = if reply.accepted { &warnings } else { &denial };
+                let source = finding["rule"].as_str().or(finding["check"].as_str()).unwrap_or_default();
+                assert!(
+                    told.contains(source) && told.contains(finding["key"].as_str().unwrap()),
+                    "{finding}"
+                );
+            }
             if reply.accepted {
+                let namespaces = objects.iter().filter(|it| it["kind"] == "Namespace");
+                let known = json!({"apiVersion": "v1", "kind": "List", "items": stored.iter().chain(namespaces).collect::<Vec<_>>()}).to_string();
                 let files: [(_, &dyn AsRef<[u8]>); 3] = [
                     ("s.yaml", &text("settings.yaml")),
-                    ("old.yaml", &text("stored.yaml")),
+                    ("old.yaml", &known),
                     ("m.json", &object.to_string()),
                 ];
                 let mut fixed: Value =
