@@ -123,6 +123,30 @@ fn the_settings_in_the_usage_text_are_valid() {
     assert_valid(&serde_saphyr::from_str(rest.split_once("```").unwrap().0).unwrap());
 }
 
+/// kwctl refuses a read that is not exactly the recorded one.
+#[test]
+fn the_replay_file_holds_the_read_that_the_module_makes() {
+    let example = |file: &str| yaml(&format!("examples/approval-by-label/{file}"));
+    let [exchange]: [Value; 1] = serde_json::from_value(example("replay.yaml")).unwrap();
+    let recorded = exchange["request"].as_str().unwrap().strip_prefix("!KubernetesGetResource\n").unwrap();
+    let mut recorded: Value = serde_saphyr::from_str(recorded).unwrap();
+    recorded.as_object_mut().unwrap().retain(|_, member| !member.is_null());
+    let verdict = |payload: String| {
+        let recorded = recorded.clone();
+        let policy = Policy::built().unwrap().reading(move |operation, query| {
+            assert_eq!(
+                (operation, &serde_json::from_slice::<Value>(query).unwrap()),
+                ("get_resource", &recorded)
+            );
+            Ok(payload.clone().into_bytes())
+        });
+        policy.validate(&example("settings.yaml"), &example("request.json")).unwrap().message
+    };
+    let payload = exchange["response"]["payload"].as_str().unwrap();
+    assert_eq!(verdict(payload.to_owned()), None);
+    assert!(verdict(payload.replace("example.com/exposure", "other")).unwrap().contains("rule private"));
+}
+
 /// One object for each way to answer a question, with the answer at the question's dotted path.
 fn answers(question: &Value) -> Vec<Value> {
     let each = |key: &str| question[key].as_array().unwrap().iter().flat_map(answers);

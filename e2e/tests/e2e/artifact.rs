@@ -118,6 +118,29 @@ pub fn kwctl_runs_inspects_annotates_and_scaffolds(world: &World) -> Result<()> 
     Ok(())
 }
 
+/// kwctl has no cluster here, so only the replay file can answer.
+pub fn kwctl_replays_a_read(world: &World) -> Result<()> {
+    let sandbox = &world.cluster.sandbox;
+    sandbox.write("no-trust.json", "{}")?;
+    let [settings, request, replay] = ["settings.yaml", "request.json", "replay.yaml"]
+        .map(|file| repository("examples/approval-by-label").join(file));
+    let module = repository("annotated-policy.wasm");
+    let respond = |grant: &str| {
+        let run = format!(
+            "run --sigstore-trust-config no-trust.json {grant}--replay-host-capabilities-interactions"
+        );
+        let response = kwctl(sandbox, &run, &[&replay, &"-s", &settings, &"-r", &request, &module])?;
+        anyhow::Ok(serde_json::from_str::<Value>(&response)?)
+    };
+    let (granted, ungranted) = (respond("--allow-context-aware ")?, respond("")?);
+    assert_eq!(granted["allowed"], true, "{granted}");
+    assert!(
+        ungranted["status"]["message"].as_str().unwrap().contains("contextAwareResources"),
+        "{ungranted}"
+    );
+    Ok(())
+}
+
 pub fn the_crd_accepts_the_deployment(world: &World) -> Result<()> {
     let kubectl = world.kubectl("default")?;
     kubectl

@@ -53,10 +53,10 @@ fn main() -> Result<ExitCode> {
     }
     match P::KWCTL.find() {
         Ok(_) => tests.extend::<Vec<Test>>(
-            tests![artifact::{kwctl_runs_inspects_annotates_and_scaffolds, pushed_and_pulled_with_kwctl}],
+            tests![artifact::{kwctl_runs_inspects_annotates_and_scaffolds, kwctl_replays_a_read, pushed_and_pulled_with_kwctl}],
         ),
         Err(_) => println!(
-            "left out: kwctl run, inspect, annotate, pull and scaffold manifest, since kwctl is not on PATH"
+            "left out: kwctl run (plain and replayed), inspect, annotate, pull and scaffold manifest, since kwctl is not on PATH"
         ),
     }
 
