@@ -26,10 +26,10 @@ pub fn can_change_type(history: &History, dice: &mut Dice) -> Result<usize> {
             return Ok(false);
         }
         let role = dice.pick(&["ClusterIP", "NodePort"]);
+        // A rule that names the record or the marker wins over it.
+        let names_own_keys = step.settings["rules"].to_string().contains(OWN_PREFIX);
         let leaves_it_to_the_policy =
-            is_recorded(step, stored, RANGES) && step.settings["maxAction"].is_null()
-            // A rule that names the record wins over it.
-            && !step.settings["rules"].to_string().contains(OWN_PREFIX);
+            is_recorded(step, stored, RANGES) && step.settings["maxAction"].is_null() && !names_own_keys;
         let retype = |stored: &Value| {
             step.but(|it| {
                 (it.stored, it.submitted) = (Some(stored.clone()), stored.clone());
@@ -49,13 +49,17 @@ pub fn can_change_type(history: &History, dice: &mut Dice) -> Result<usize> {
             Some(result) => {
                 ensure!(refusals(result).is_empty(), "the API server refuses the change of type:{with_keys}");
                 let is_marked = |it: &Value| annotation(it, MARKER).is_some_and(|keys| keys.contains(RANGES));
-                ensure!(!is_marked(result) || is_marked(stored), "the ranges leave a marker:{with_keys}");
+                ensure!(
+                    !is_marked(result) || is_marked(stored) || names_own_keys,
+                    "the ranges leave a marker:{with_keys}"
+                );
             }
             None => {
                 let is_still_served = lists_provider(&step.settings, "aws-lbc")
                     && is_claimed_by_the_load_balancer_controller(&with_keys.submitted);
                 ensure!(
-                    is_still_served && (with_keys.denial().contains(AWS_TYPE) || has_a_ceiling(&step.settings)),
+                    is_still_served
+                        && (with_keys.denial().contains(AWS_TYPE) || has_a_ceiling(&step.settings)),
                     "its keys hold it back:{with_keys}"
                 );
             }
