@@ -4,5 +4,6 @@
 
 # Cargo runs a test in its crate's folder, so a relative path would not survive.
 e2e: annotated-policy.wasm
-	$(if $(KUBEWARDEN_CRD),KUBEWARDEN_CRD="$(abspath $(KUBEWARDEN_CRD))") \
+	$(CARGO) build --locked --workspace --bin service-annotations
+	PATH="$(TARGET_DIR)/debug:$$PATH" $(if $(KUBEWARDEN_CRD),KUBEWARDEN_CRD="$(abspath $(KUBEWARDEN_CRD))") \
 		$(CARGO) test --locked --workspace --test e2e -- $(ONLY)

@@ -18,7 +18,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use crate::tls::Identity;
-use crate::{Client, Cluster, Deployment};
+use crate::{Client, Cluster, Deployment, Sandbox};
 
 /// By id, each with the module as its grants let it read.
 type Deployments = BTreeMap<String, (Deployment, Policy)>;
@@ -57,12 +57,13 @@ struct Review {
 
 /// Serves until the sandbox is dropped, and returns the port.
 pub(crate) fn start(
+    sandbox: &Sandbox,
     cluster: &Cluster,
     module: &[u8],
     deployments: &[&Deployment],
     identity: &Identity,
 ) -> Result<u16> {
-    let (sandbox, policy) = (&cluster.sandbox, Policy::unmetered(module)?);
+    let policy = Policy::unmetered(module)?;
     for Deployment { id, settings, .. } in deployments {
         let reply = policy.validate_settings(settings)?;
         ensure!(reply.valid, "the settings of {id} are invalid: {}", reply.message.unwrap_or_default());

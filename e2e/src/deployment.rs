@@ -1,4 +1,4 @@
-//! The ClusterAdmissionPolicies that `deploy/` renders.
+//! The ClusterAdmissionPolicies that `deploy/` renders, or that a text holds.
 
 use std::fs;
 use std::path::PathBuf;
@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::{Program, Sandbox, read_yaml, repository, run};
 
 /// What the controller and the policy server read from one ClusterAdmissionPolicy.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, PartialEq)]
 #[serde(rename_all = "camelCase")]
 pub struct Deployment {
     /// Its name in the policy server, and that of its webhook configuration.
@@ -29,6 +29,19 @@ pub struct Deployment {
 }
 
 impl Deployment {
+    /// The mutating policy and then its twin, from YAML documents.
+    pub fn read_pair(text: &str) -> Result<[Self; 2]> {
+        let resources: Vec<Resource> = serde_saphyr::from_multiple(text)?;
+        let [mutating, twin] = <[Resource; 2]>::try_from(resources)
+            .map_err(|_| anyhow!("these should be two policies:\n{text}"))?
+            .map(Self::from);
+        ensure!(
+            mutating.mutating && !twin.mutating,
+            "these should be a mutating policy, then its twin:\n{text}"
+        );
+        Ok([mutating, twin])
+    }
+
     /// The same deployment, for one namespace only.
     pub fn confined_to(&self, namespace: &str) -> Self {
         Self {
@@ -76,17 +89,7 @@ impl Pair {
         let folder = sandbox.path(&format!("deploy/{name}"));
         let rendered =
             run(sandbox.command(Program::KUBECTL)?.arg("kustomize").arg(&folder), "")?.succeeded()?;
-        let resources: Vec<Resource> = serde_saphyr::from_multiple(&rendered.stdout)?;
-        let [mutating, twin] = <[Resource; 2]>::try_from(resources)
-            .map_err(|_| anyhow!("deploy/ should render two policies"))?
-            .map(|resource| Deployment {
-                id: format!("clusterwide-{}", resource.metadata.name),
-                ..resource.spec
-            });
-        ensure!(
-            mutating.mutating && !twin.mutating,
-            "deploy/ should render a mutating policy, then its twin"
-        );
+        let [mutating, twin] = Deployment::read_pair(&rendered.stdout)?;
         Ok(Self { folder, mutating, twin })
     }
 
@@ -96,10 +99,17 @@ impl Pair {
     }
 }
 
+/// A ClusterAdmissionPolicy.
 #[derive(Deserialize)]
-struct Resource {
+pub(crate) struct Resource {
     metadata: Metadata,
     spec: Deployment,
+}
+
+impl From<Resource> for Deployment {
+    fn from(Resource { metadata, spec }: Resource) -> Self {
+        Self { id: format!("clusterwide-{}", metadata.name), ..spec }
+    }
 }
 
 #[derive(Deserialize)]

@@ -3,9 +3,11 @@
 //! A [`Sandbox`] owns a scratch folder and every process. In it run a [`Cluster`] (etcd and
 //! kube-apiserver) and a [`PolicyServer`], which serves [`Deployment`]s rendered from `deploy/`.
 //! [`PolicyServer::install`] then does the job of Kubewarden's controller: it registers the webhooks.
+//! A [`Controller`] does all that for the policies which a test applies with kubectl.
 
 mod adapter;
 mod cluster;
+mod controller;
 mod deployment;
 mod http;
 mod policy_server;
@@ -20,6 +22,7 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 pub use cluster::Cluster;
+pub use controller::Controller;
 pub use deployment::{Deployment, Pair};
 pub use http::{APPLY, Client, JSON, JSON_PATCH, MERGE_PATCH};
 pub use policy_server::PolicyServer;

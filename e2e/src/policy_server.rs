@@ -6,36 +6,40 @@ use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 
 use crate::tls::Identity;
-use crate::{Client, Cluster, Deployment, JSON, Program, adapter, free_ports, read_yaml, repository, run};
+use crate::{
+    Client, Cluster, Deployment, JSON, Program, Sandbox, adapter, free_ports, read_yaml, repository, run,
+};
 
-/// A server that runs `annotated-policy.wasm` for a fixed set of deployments.
+/// A server that runs `annotated-policy.wasm` for a fixed set of deployments. Dropping it stops it.
 pub struct PolicyServer {
     /// Which server it is, for reports.
     pub description: String,
     pub(crate) client: Client,
     pub(crate) certificate: String,
+    _sandbox: Sandbox,
 }
 
 impl PolicyServer {
     /// Starts the server, which reads `cluster`. Invalid settings in any deployment are an error.
     pub fn start(cluster: &Cluster, deployments: &[&Deployment]) -> Result<Self> {
-        let sandbox = &cluster.sandbox;
+        let sandbox = cluster.sandbox.inner()?;
         let module =
             fs::read(repository("annotated-policy.wasm")).context("run `make annotated-policy.wasm`")?;
-        let identity = Identity::generate(sandbox, "policy-server")?;
+        let identity = Identity::generate(&sandbox, "policy-server")?;
         let (port, description) = if Program::POLICY_SERVER.find().is_ok() {
             let version =
                 run(sandbox.command(Program::POLICY_SERVER)?.arg("--version"), "")?.succeeded()?.stdout;
             let version = version.lines().next().unwrap_or_default().to_owned();
-            (start_kubewarden(cluster, &module, deployments, &identity)?, version)
+            (start_kubewarden(&sandbox, cluster, &module, deployments, &identity)?, version)
         } else {
             let description = "the test adapter (policy-server is not on PATH)".to_owned();
-            (adapter::start(cluster, &module, deployments, &identity)?, description)
+            (adapter::start(&sandbox, cluster, &module, deployments, &identity)?, description)
         };
         Ok(Self {
             description,
             client: Client::trusting(port, &identity.pem, None)?,
             certificate: identity.pem,
+            _sandbox: sandbox,
         })
     }
 
@@ -52,12 +56,12 @@ impl PolicyServer {
 }
 
 fn start_kubewarden(
+    sandbox: &Sandbox,
     cluster: &Cluster,
     module: &[u8],
     deployments: &[&Deployment],
     identity: &Identity,
 ) -> Result<u16> {
-    let sandbox = &cluster.sandbox;
     let module = format!("file://{}", sandbox.write("served.wasm", module)?.display());
     // The controller grants `*`. The declared ones show that the declaration is complete.
     let metadata = read_yaml("metadata.yml")?;

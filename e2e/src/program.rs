@@ -24,6 +24,8 @@ impl Program {
     pub const REGISTRY: Self =
         Self { names: &["docker-registry", "registry"], source: "Debian's package docker-registry" };
     pub const MAKE: Self = Self { names: &["make"], source: "Debian's package make" };
+    pub const SHELL: Self = Self { names: &["bash"], source: "Debian's package bash" };
+    pub const COMMAND: Self = Self { names: &["service-annotations"], source: "cli/, as `make e2e` does" };
     pub const KWCTL: Self = Self { names: &["kwctl"], source: "Kubewarden's releases" };
     pub const POLICY_SERVER: Self = Self { names: &["policy-server"], source: "Kubewarden's source" };
 }

@@ -2,8 +2,8 @@
 
 use std::fs::{self, File};
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::PathBuf;
-use std::process::{self, Child, Command, Stdio};
+use std::path::{Path, PathBuf};
+use std::process::{self, Child, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{env, thread};
@@ -23,19 +23,35 @@ pub struct Sandbox {
 }
 
 #[derive(Default)]
-struct Servers(Mutex<Vec<Child>>);
+struct Servers(Mutex<Vec<Server>>);
+
+struct Server {
+    /// The folder of the sandbox that started it.
+    home: PathBuf,
+    process: Child,
+}
 
 impl Servers {
-    fn lock(&self) -> MutexGuard<'_, Vec<Child>> {
+    fn lock(&self) -> MutexGuard<'_, Vec<Server>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Nothing can be started while the returned guard lives.
-    fn stop(&self) -> MutexGuard<'_, Vec<Child>> {
+    fn exit_status(&self, id: u32) -> Result<Option<ExitStatus>> {
         let mut servers = self.lock();
-        while let Some(mut server) = servers.pop() {
-            let _ = server.kill().and_then(|()| server.wait());
-        }
+        let server = servers.iter_mut().find(|server| server.process.id() == id).context("stopped")?;
+        Ok(server.process.try_wait()?)
+    }
+
+    /// Stops those in or under a folder. Nothing can be started while the returned guard lives.
+    fn stop(&self, folder: &Path) -> MutexGuard<'_, Vec<Server>> {
+        let mut servers = self.lock();
+        servers.retain_mut(|Server { home, process }| {
+            let stays = !home.starts_with(folder);
+            if !stays {
+                let _ = process.kill().and_then(|()| process.wait());
+            }
+            stays
+        });
         servers
     }
 }
@@ -43,23 +59,29 @@ impl Servers {
 impl Sandbox {
     /// An empty sandbox.
     pub fn new() -> Result<Self> {
-        let sandbox = Self {
-            folder: TempDir::with_prefix("service-annotations-e2e.")?,
-            servers: Arc::default(),
-            runtime: Builder::new_multi_thread().enable_all().build()?,
-        };
-        sandbox.write("no-cluster.kubeconfig", "")?;
+        let sandbox = Self::at(TempDir::with_prefix("service-annotations-e2e.")?, Arc::default())?;
         for kind in [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()] {
             let mut signals = sandbox.runtime.block_on(async { signal(kind) })?;
             let (servers, folder) = (Arc::clone(&sandbox.servers), sandbox.folder.path().to_owned());
             sandbox.runtime.spawn(async move {
                 if signals.recv().await.is_some() {
-                    let _stopped = servers.stop();
+                    let _stopped = servers.stop(&folder);
                     let _ = fs::remove_dir_all(folder);
                     process::exit(128 + kind.as_raw_value());
                 }
             });
         }
+        Ok(sandbox)
+    }
+
+    /// An empty sandbox inside this one, for servers that are to stop earlier.
+    pub fn inner(&self) -> Result<Self> {
+        Self::at(TempDir::with_prefix_in("inner.", &self.folder)?, Arc::clone(&self.servers))
+    }
+
+    fn at(folder: TempDir, servers: Arc<Servers>) -> Result<Self> {
+        let sandbox = Self { folder, servers, runtime: Builder::new_multi_thread().enable_all().build()? };
+        sandbox.write("no-cluster.kubeconfig", "")?;
         Ok(sandbox)
     }
 
@@ -93,13 +115,15 @@ impl Sandbox {
         let log = self.path(&format!("{name}.log"));
         let file = File::create(&log)?;
         command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file);
-        let index = {
+        let id = {
             let mut servers = self.servers.lock();
-            servers.push(command.spawn().with_context(|| format!("cannot start {name}"))?);
-            servers.len() - 1
+            let process = command.spawn().with_context(|| format!("cannot start {name}"))?;
+            let id = process.id();
+            servers.push(Server { home: self.folder.path().to_owned(), process });
+            id
         };
         let started = wait_until(&format!("{name} is ready"), || {
-            if let Some(status) = self.servers.lock().get_mut(index).context("stopped")?.try_wait()? {
+            if let Some(status) = self.servers.exit_status(id)? {
                 bail!("{name} ended with {status}");
             }
             Ok(ready())
@@ -117,7 +141,7 @@ impl Sandbox {
 
 impl Drop for Sandbox {
     fn drop(&mut self) {
-        drop(self.servers.stop());
+        drop(self.servers.stop(self.folder.path()));
     }
 }
 

@@ -7,15 +7,26 @@ use std::time::Instant;
 use anyhow::{Context, Result, anyhow, ensure};
 use benches::{interleaved, percentiles};
 use e2e::{
-    APPLY, Cluster, JSON, JSON_PATCH, MERGE_PATCH, Pair, PolicyServer, Sandbox, read_yaml, wait_until,
+    APPLY, Cluster, Deployment, Installed, JSON, JSON_PATCH, MERGE_PATCH, Pair, PolicyServer, Sandbox,
+    read_yaml, wait_until,
 };
 use serde_json::{Value, json};
+use service_annotations::SourceFile;
 
 const PREFIX: &str = "service.beta.kubernetes.io/aws-load-balancer-";
 const ROUNDS: usize = 1_000;
 const WRITERS: usize = 8;
 const WRITES_PER_SERVICE: usize = 5;
 const WRITES: usize = 10_000;
+const MODULE: &str = "registry://registry.example.com/policies/service-annotations-policy:v1";
+
+/// A namespace and its row's title. Each has a namespace, so that all can be measured in one run.
+type Variant = (&'static str, &'static str);
+const NONE: Variant = ("none", "no policy");
+const NATIVE: Variant = ("native", "MutatingAdmissionPolicy");
+const ALONE: Variant = ("ours", "this policy");
+const PAIR: Variant = ("pair", "this policy and its twin");
+const SKIPPING: Variant = ("skipping", "this policy and its twin, skipped as `manifest` has it");
 
 fn main() -> Result<()> {
     let sandbox = Arc::new(Sandbox::new()?);
@@ -31,12 +42,13 @@ fn main() -> Result<()> {
     let server = PolicyServer::start(&cluster, &[strip.both(), pair.both(), load.both()].concat())?;
     println!("kube-apiserver {}, with webhooks served by {}\n", cluster.version()?, server.description);
 
-    // Each variant has a namespace, so that all can be measured in one run.
-    let alone = strip.mutating.confined_to("ours");
+    let alone = strip.mutating.confined_to(ALONE.0);
     let _alone = server.install(&cluster, &[&alone])?;
     let _pair =
-        server.install(&cluster, &pair.both().map(|deployment| deployment.confined_to("pair")).each_ref())?;
-    latency(&cluster)?;
+        server.install(&cluster, &pair.both().map(|deployment| deployment.confined_to(PAIR.0)).each_ref())?;
+    creates(&cluster)?;
+    let _skipping = install_without_a_server(&cluster, &strip.mutating.settings)?;
+    finalizer_updates(&cluster)?;
 
     let _load =
         server.install(&cluster, &load.both().map(|deployment| deployment.confined_to("load")).each_ref())?;
@@ -55,7 +67,7 @@ fn install_native(cluster: &Cluster) -> Result<()> {
     );
     let policy = json!({"metadata": {"name": "strip"}, "spec": {
         "matchConstraints": {
-            "namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": "native"}},
+            "namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": NATIVE.0}},
             "resourceRules": [{"apiGroups": [""], "apiVersions": ["v1"], "resources": ["services"], "operations": ["CREATE", "UPDATE"]}],
         },
         "reinvocationPolicy": "Never",
@@ -67,40 +79,68 @@ fn install_native(cluster: &Cluster) -> Result<()> {
     cluster.api.send("POST", &format!("{api}/mutatingadmissionpolicybindings"), JSON, &binding).map(drop)
 }
 
-fn latency(cluster: &Cluster) -> Result<()> {
-    let mut variants = [
-        ("none", "no policy"),
-        ("native", "MutatingAdmissionPolicy"),
-        ("ours", "this policy"),
-        ("pair", "this policy and its twin"),
-    ]
-    .map(|(namespace, title)| (namespace, title, Vec::new()));
-    variants.iter().try_for_each(|(namespace, ..)| cluster.ensure_namespace(namespace))?;
-    let is_stripped = |namespace: &str, query: &str, name: &str| {
-        let path = format!("/api/v1/namespaces/{namespace}/services{query}");
-        let stored = cluster.api.send("POST", &path, JSON, &service(name, json!({"clusterIP": "None"})))?;
-        anyhow::Ok(stored.pointer("/metadata/annotations") == Some(&json!({"kept": "a"})))
-    };
-    install_native(cluster)?;
-    wait_until("the native policy is in force", || {
-        Ok(is_stripped("native", "?dryRun=All", "probe").unwrap_or(false))
-    })?;
-
-    for (number, index) in interleaved(variants.len(), ROUNDS).enumerate() {
-        let (namespace, _, samples) = variants.get_mut(index).context("no such variant")?;
+/// Times `write`, given a namespace and its count of writes so far, in each namespace by turns.
+fn compare(title: &str, variants: &[Variant], write: impl Fn(&str, usize) -> Result<()>) -> Result<()> {
+    let mut rows: Vec<_> = variants.iter().map(|variant| (variant, Vec::new())).collect();
+    for index in interleaved(rows.len(), ROUNDS) {
+        let ((namespace, _), samples) = rows.get_mut(index).context("no such variant")?;
         let start = Instant::now();
-        ensure!(
-            is_stripped(namespace, "", &format!("s{number}"))? == (*namespace != "none"),
-            "wrong result in {namespace}"
-        );
+        write(namespace, samples.len()).with_context(|| format!("in namespace {namespace}"))?;
         samples.push(start.elapsed());
     }
-    println!("| CREATE with one strip | Median | p99 |\n|---|--:|--:|");
-    for (_, title, samples) in variants {
+    println!("| {title} | Median | p99 |\n|---|--:|--:|");
+    for ((_, title), samples) in rows {
         let [median, p99] = percentiles(&samples).map(|time| time.as_secs_f64() * 1e3);
         println!("| {title} | {median:.2} ms | {p99:.2} ms |");
     }
+    println!();
     Ok(())
+}
+
+/// Creates a Service, and checks that it is stripped wherever there is a policy.
+fn create(cluster: &Cluster, namespace: &str, name: &str, query: &str) -> Result<()> {
+    let path = format!("/api/v1/namespaces/{namespace}/services{query}");
+    let stored = cluster.api.send("POST", &path, JSON, &service(name, json!({"clusterIP": "None"})))?;
+    let is_stripped = stored.pointer("/metadata/annotations") == Some(&json!({"kept": "a"}));
+    ensure!(is_stripped == (namespace != NONE.0), "wrong result: {stored}");
+    Ok(())
+}
+
+fn creates(cluster: &Cluster) -> Result<()> {
+    let variants = [NONE, NATIVE, ALONE, PAIR];
+    variants.iter().try_for_each(|(namespace, _)| cluster.ensure_namespace(namespace))?;
+    install_native(cluster)?;
+    wait_until("the native policy is in force", || {
+        Ok(create(cluster, NATIVE.0, "probe", "?dryRun=All").is_ok())
+    })?;
+    compare("CREATE with one strip", &variants, |namespace, count| {
+        create(cluster, namespace, &format!("s{count}"), "")
+    })
+}
+
+/// The pair that `manifest` prints. Its server admits one Service and stops, so a write that is not skipped fails.
+fn install_without_a_server<'c>(cluster: &'c Cluster, settings: &Value) -> Result<Installed<'c>> {
+    let text = service_annotations::Deployment::new(MODULE)
+        .pair(&SourceFile::new("settings", &settings.to_string()))?
+        .text;
+    let pair = Deployment::read_pair(&text)?.map(|deployment| deployment.confined_to(SKIPPING.0));
+    let server = PolicyServer::start(cluster, &pair.each_ref())?;
+    let installed = server.install(cluster, &pair.each_ref())?;
+    cluster.ensure_namespace(SKIPPING.0)?;
+    create(cluster, SKIPPING.0, "s0", "")?;
+    Ok(installed)
+}
+
+/// Adds and removes a finalizer by turns, so that each write is stored.
+fn finalizer_updates(cluster: &Cluster) -> Result<()> {
+    compare("UPDATE of a finalizer", &[NONE, NATIVE, SKIPPING, PAIR], |namespace, count| {
+        let finalizers = count.is_multiple_of(2).then(|| json!(["example.com/hold"]));
+        let path = format!("/api/v1/namespaces/{namespace}/services/s0");
+        let patch = json!({"metadata": {"finalizers": finalizers}});
+        let stored = cluster.api.send("PATCH", &path, MERGE_PATCH, &patch)?;
+        ensure!(stored.pointer("/metadata/finalizers") == finalizers.as_ref(), "wrong result: {stored}");
+        Ok(())
+    })
 }
 
 /// Takes one Service through five kinds of write. Every other one ends as a LoadBalancer.
@@ -165,7 +205,7 @@ fn under_load(cluster: &Cluster) -> Result<()> {
         ensure!(is_right, "not as the settings say: {service}");
     }
     println!(
-        "\n{WRITES} writes by {WRITERS} writers took {seconds:.0} s, with no error; all {count} Services are as the settings say."
+        "{WRITES} writes by {WRITERS} writers took {seconds:.0} s, with no error; all {count} Services are as the settings say."
     );
     Ok(())
 }

@@ -1,12 +1,15 @@
-//! `make e2e`. The tests share one cluster and one policy server, and run one at a time.
+//! `make e2e`. Most tests share one cluster and one policy server. All run one at a time.
 #![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic)]
 
 mod artifact;
+mod exported;
 mod exposure;
+mod guide;
 mod operators;
 mod reading;
 mod reads;
 mod rollout;
+mod skipped;
 mod world;
 mod writes;
 
@@ -28,7 +31,17 @@ macro_rules! tests {
 
 fn main() -> Result<ExitCode> {
     use Program as P;
-    P::require(&[P::ETCD, P::API_SERVER, P::KUBECTL, P::HELM, P::ORAS, P::REGISTRY, P::MAKE])?;
+    P::require(&[
+        P::ETCD,
+        P::API_SERVER,
+        P::KUBECTL,
+        P::HELM,
+        P::ORAS,
+        P::REGISTRY,
+        P::MAKE,
+        P::SHELL,
+        P::COMMAND,
+    ])?;
 
     let mut tests: Vec<Test> = tests![
         operators::{arangodb, minecraft, open_liberty, crossplane, ack},
@@ -43,6 +56,10 @@ fn main() -> Result<ExitCode> {
         rollout::{system_namespaces_are_left_out},
         reading::{values_are_read_as_kubectl_reads_them, misindented_lines_are_refused_as_kubectl_refuses_them},
         reading::{a_repair_changes_nothing_else_for_kubectl},
+        skipped::{a_finalizer_goes_while_the_server_is_down, a_kind_with_no_spec_is_skipped_alike},
+        skipped::{nothing_is_skipped_where_the_policy_acts_on_unchanged_objects},
+        guide::{from_a_running_cluster_to_an_enforced_policy},
+        exported::{the_playgrounds_first_example_is_enforced},
         artifact::{pushed_and_pulled_with_oras},
     ];
     match std::env::var_os("KUBEWARDEN_CRD") {

@@ -19,9 +19,9 @@ pub fn existing_load_balancers_keep_their_keys(world: &World) -> Result<()> {
     }
     let _policy = world.install("enforcing")?;
 
-    // The command that docs/operating.md gives.
+    // As docs/operating.md sends Services through admission.
     kubectl
-        .run("replace -f -", &kubectl.run("get services -o yaml", "")?.succeeded()?.stdout)?
+        .run("patch -f - --type=merge -p {}", &kubectl.run("get services -o yaml", "")?.succeeded()?.stdout)?
         .succeeded()
         .map(drop)?;
     for manifest in &live {

@@ -14,6 +14,8 @@ use serde_json::{Value, json};
 pub const SCHEME: &str = "service.beta.kubernetes.io/aws-load-balancer-scheme";
 pub const AZURE_INTERNAL: &str = "service.beta.kubernetes.io/azure-load-balancer-internal";
 pub const MARKER: &str = "service-annotations-policy/stripped";
+/// Never fetched: every policy runs `annotated-policy.wasm`.
+pub const MODULE: &str = "registry://registry.example.com/policies/service-annotations-policy:v1";
 
 pub struct World {
     pub cluster: Cluster,
@@ -70,8 +72,12 @@ impl World {
     }
 
     pub fn kubectl<'w>(&'w self, namespace: &'w str) -> Result<Kubectl<'w>> {
-        self.cluster.ensure_namespace(namespace)?;
-        Ok(Kubectl { cluster: &self.cluster, namespace })
+        Kubectl::new(&self.cluster, namespace)
+    }
+
+    /// Another cluster, for a test that acts on all Services or stops its policy server.
+    pub fn empty_cluster(&self) -> Result<Cluster> {
+        Cluster::start(&Arc::new(self.cluster.sandbox.inner()?), &[])
     }
 }
 
@@ -81,7 +87,12 @@ pub struct Kubectl<'w> {
     namespace: &'w str,
 }
 
-impl Kubectl<'_> {
+impl<'w> Kubectl<'w> {
+    pub fn new(cluster: &'w Cluster, namespace: &'w str) -> Result<Self> {
+        cluster.ensure_namespace(namespace)?;
+        Ok(Self { cluster, namespace })
+    }
+
     pub fn run(&self, arguments: &str, input: &str) -> Result<Output> {
         run(
             self.cluster.command(Program::KUBECTL)?.args(["-n", self.namespace]).args(arguments.split(' ')),

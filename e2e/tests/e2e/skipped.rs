@@ -1,0 +1,108 @@
+//! The writes that the pair from `manifest` is not called for. A policy server that is down shows which they are.
+
+use anyhow::Result;
+use e2e::{Cluster, Controller, Output, Program, run};
+use serde_json::{Value, json};
+
+use crate::world::{Kubectl, MODULE, World, assert_denial, service};
+
+const FINALIZERS: [&str; 2] = ["service.k8s.aws/resources", "example.com/hold"];
+
+fn settings() -> Value {
+    json!({
+        "roles": {"guarded": {"kinds": ["Service", "ServiceAccount"], "namespaces": ["shop"]}},
+        "rules": [{"name": "no-debug", "roles": ["guarded"], "annotations": {"deny": ["debug.example.com/*"]}}],
+    })
+}
+
+fn deploy<'c>(cluster: &'c Cluster, settings: &Value) -> Result<Controller<'c>> {
+    let file = cluster.sandbox.write("settings.json", settings.to_string())?;
+    let mut manifest = cluster.command(Program::COMMAND)?;
+    let pair =
+        run(manifest.args(["manifest", "--module", MODULE, "--settings"]).arg(file), "")?.succeeded()?;
+    let mut controller = Controller::start(cluster)?;
+    Kubectl::new(cluster, "default")?.run("apply -f -", &pair.stdout)?.succeeded().map(drop)?;
+    controller.reconcile()?;
+    Ok(controller)
+}
+
+fn held(mut object: Value) -> Value {
+    object["metadata"]["finalizers"] = json!(FINALIZERS);
+    object
+}
+
+fn patch(kubectl: &Kubectl, object: &str, patch: &Value) -> Result<Output> {
+    kubectl.run(&format!("patch {object} --type=merge --patch-file=/dev/stdin"), &patch.to_string())
+}
+
+/// A condition that could not be evaluated would refuse the write too, in other words.
+#[track_caller]
+fn assert_unanswered(refusal: &str) {
+    assert!(refusal.contains("failed calling webhook \"clusterwide-service-annotations"), "{refusal}");
+}
+
+fn assert_metadata_needs_the_server(kubectl: &Kubectl, object: &str) -> Result<()> {
+    let owner = json!({"apiVersion": "v1", "kind": "Secret", "name": "owner", "uid": "1"});
+    for metadata in [
+        json!({"annotations": {"team": "b"}}),
+        json!({"annotations": null}),
+        json!({"labels": {"team": "b"}}),
+        json!({"ownerReferences": [owner]}),
+    ] {
+        assert_unanswered(&patch(kubectl, object, &json!({"metadata": metadata}))?.failed()?);
+    }
+    Ok(())
+}
+
+/// Some controllers send the whole object back, and others a patch.
+fn delete_as_its_controllers_would(kubectl: &Kubectl, object: &str) -> Result<()> {
+    kubectl.run(&format!("delete {object} --wait=false"), "")?.succeeded().map(drop)?;
+    let mut stored = kubectl.json(&format!("get {object}"), "")?;
+    stored["metadata"]["finalizers"] = json!([FINALIZERS[1]]);
+    assert_eq!(kubectl.send("replace", &stored)?["metadata"]["finalizers"], json!([FINALIZERS[1]]));
+    patch(kubectl, object, &json!({"metadata": {"finalizers": null}}))?.succeeded().map(drop)?;
+    assert!(kubectl.run(&format!("get {object}"), "")?.failed()?.contains("NotFound"));
+    Ok(())
+}
+
+pub fn a_finalizer_goes_while_the_server_is_down(world: &World) -> Result<()> {
+    let cluster = world.empty_cluster()?;
+    let (kubectl, mut controller) = (Kubectl::new(&cluster, "shop")?, deploy(&cluster, &settings())?);
+    kubectl.send("create", &held(service("web", "LoadBalancer", json!({"team": "a"}))))?;
+    assert_denial(&kubectl.run("annotate service web debug.example.com/a=1", "")?.failed()?, &["no-debug"]);
+
+    controller.stop_policy_server();
+    assert_unanswered(&kubectl.refusal("create", &service("new", "ClusterIP", Value::Null))?);
+    assert_unanswered(&kubectl.refused_patch("web", json!({"spec": {"externalIPs": ["203.0.113.1"]}}))?);
+    assert_metadata_needs_the_server(&kubectl, "service/web")?;
+    delete_as_its_controllers_would(&kubectl, "service/web")
+}
+
+pub fn a_kind_with_no_spec_is_skipped_alike(world: &World) -> Result<()> {
+    let cluster = world.empty_cluster()?;
+    let (kubectl, mut controller) = (Kubectl::new(&cluster, "shop")?, deploy(&cluster, &settings())?);
+    let metadata = json!({"name": "web", "annotations": {"team": "a"}});
+    kubectl
+        .send("create", &held(json!({"apiVersion": "v1", "kind": "ServiceAccount", "metadata": metadata})))?;
+    assert_denial(&kubectl.run("annotate sa web debug.example.com/a=1", "")?.failed()?, &["no-debug"]);
+
+    controller.stop_policy_server();
+    assert_unanswered(&kubectl.run("create sa new", "")?.failed()?);
+    Kubectl::new(&cluster, "in-no-role")?.run("create sa new", "")?.succeeded().map(drop)?;
+    assert_metadata_needs_the_server(&kubectl, "sa/web")?;
+    patch(&kubectl, "sa/web", &json!({"automountServiceAccountToken": false}))?.succeeded().map(drop)?;
+    delete_as_its_controllers_would(&kubectl, "sa/web")
+}
+
+pub fn nothing_is_skipped_where_the_policy_acts_on_unchanged_objects(world: &World) -> Result<()> {
+    for (key, value) in [("existing", "enforce"), ("trackAs", "platform")] {
+        let (cluster, mut settings) = (world.empty_cluster()?, settings());
+        settings[key] = value.into();
+        let (kubectl, mut controller) = (Kubectl::new(&cluster, "shop")?, deploy(&cluster, &settings)?);
+        kubectl.send("create", &held(service("web", "LoadBalancer", Value::Null)))?;
+
+        controller.stop_policy_server();
+        assert_unanswered(&kubectl.refused_patch("web", json!({"metadata": {"finalizers": null}}))?);
+    }
+    Ok(())
+}
