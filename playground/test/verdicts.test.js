@@ -51,7 +51,11 @@ test("every example shows what the command finds", () =>
       const args = ["--settings=settings", "--old=stored", "manifests"];
       const { objects } = JSON.parse(command(work, "check", "--format=json", ...args));
       const expected = objects.map((it) =>
-        [`line ${it.line}`, it.exposure?.reason ?? [], it.findings.map((it) => it.message)].flat(),
+        [
+          `line ${it.line}`,
+          it.exposure?.reason ?? [],
+          it.findings.filter((it) => !it.redundant).map((it) => it.message),
+        ].flat(),
       );
       const shown = await page
         .locator("article")

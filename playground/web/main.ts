@@ -63,6 +63,7 @@ function show(result: Checked | Error): void {
   }
   dismiss("engine");
   const { errors, notes, objects, summary } = result;
+  for (const object of objects) object.findings = object.findings.filter(({ redundant }) => !redundant);
   editors.settings.mark({ errors: within("settings", errors), notes: within("settings", notes) });
   editors.manifests.mark({ errors: within("manifests", errors), objects });
   editors.stored.mark({ errors: within("stored", errors) });

@@ -14,6 +14,8 @@ export interface Note extends Remark {
 }
 
 export interface Finding {
+  /** A repair that a denial kept from happening, or the same said twice of one key. */
+  redundant?: boolean;
   outcome: "repaired" | "denied" | "warned";
   message: string;
   line: number;
