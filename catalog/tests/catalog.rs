@@ -50,7 +50,7 @@ fn load_balancers_are_told_from_other_controllers() {
 #[test]
 fn values_are_read_as_their_providers_read_them() {
     let ranges = "service.beta.kubernetes.io/load-balancer-source-ranges";
-    let cases: [(&str, &str, &[&str], &[&str]); 11] = [
+    let cases: [(&str, &str, &[&str], &[&str]); 14] = [
         (
             "azure",
             "service.beta.kubernetes.io/azure-load-balancer-internal",
@@ -60,6 +60,9 @@ fn values_are_read_as_their_providers_read_them() {
         ("ack", "services.k8s.aws/read-only", &["TRUE", "false"], &["1", " true"]),
         ("aws-lbc", &format!("{AWS}internal"), &["T", "0", "TRUE"], &["yes", "0.0.0.0/0"]),
         ("aws-legacy", &format!("{AWS}internal"), &["0.0.0.0/0", "false"], &["False", "no"]),
+        ("aws-legacy", &format!("{AWS}access-log-emit-interval"), &["", "5"], &["10"]),
+        ("aws-legacy", &format!("{AWS}connection-idle-timeout"), &["", "60"], &["0"]),
+        ("external-dns", "external-dns.kubernetes.io/ingress-hostname-source", &["Annotation-Only"], &["x"]),
         ("aws-lbc", &format!("{AWS}attributes"), &["a=b, c=d,", r"a=b\,c"], &["a", "=b"]),
         ("aws-lbc", &format!("{AWS}name"), &[&"a".repeat(32)], &[&"a".repeat(33)]),
         (
