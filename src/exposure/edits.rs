@@ -64,6 +64,15 @@ pub fn worsening(
             return Some(Worsening::Raises { provider, from, to });
         }
         let edited = |input: &&Input| is_edited(**input, stored, now);
+        // One that only might have served the Service is now asked to, and builds what was so far on paper.
+        let asked = exposure
+            .claim(now)
+            .filter(|_| to > ceiling && exposure.claim(stored).is_some_and(|it| it.guard.is_empty()));
+        if let Some(input) =
+            asked.iter().flat_map(|claim| claim.guard.when).map(|test| &test.input).find(edited)
+        {
+            return Some(Worsening::EditsUnsettled { provider, name: input.name() });
+        }
         let input = match (&exposure.pool, after) {
             (Some(pool), None) if exposure.claim(now).is_some() => {
                 pool.addresses.iter().chain(pool.chosen_by).find(edited).filter(|_| is_left_to_a_pool())

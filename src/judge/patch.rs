@@ -42,9 +42,10 @@ fn common<'a>(ours: Vec<Report<'a>>, theirs: Vec<Report<'a>>) -> Vec<Report<'a>>
         let finding = &report.ruling.finding;
         (finding.origin.rank(), finding.location.clone(), finding.problem.kind())
     };
-    let mut theirs: BTreeMap<_, _> = theirs.into_iter().map(|report| (identity(&report), report)).collect();
+    let mut by_identity = BTreeMap::new();
+    by_identity.extend(theirs.into_iter().map(|report| (identity(&report), report)));
     let milder = |ours: Report<'a>| {
-        let other = theirs.remove(&identity(&ours))?;
+        let other = by_identity.remove(&identity(&ours))?;
         Some(if ours.outcome() == Outcome::Denied { other } else { ours })
     };
     ours.into_iter().filter_map(milder).collect()

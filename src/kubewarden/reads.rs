@@ -1,6 +1,7 @@
 //! Reads from the cluster, through the host.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 use serde::Deserialize;
 
@@ -87,14 +88,14 @@ impl<'h> Reader<'h> {
 }
 
 impl<'a> ItemMetadata<'a> {
-    /// Only the wanted ones, which are sorted, or else all.
-    fn keys(&self, wanted: Option<&ByField<Vec<&str>>>) -> Result<Metadata<'a>, ReadFailure> {
+    /// Only the wanted ones, or else all.
+    fn keys(&self, wanted: Option<&ByField<BTreeSet<&str>>>) -> Result<Metadata<'a>, ReadFailure> {
         let entries = |field: Field, raw: Option<&'a RawValue>| {
             let wanted = wanted.map(|wanted| &wanted[field]);
             let Members(mut members) =
                 json::parse(raw.filter(|_| wanted.is_none_or(|keys| !keys.is_empty())))
                     .map_err(unreadable)?;
-            members.retain(|(key, _)| wanted.is_none_or(|keys| keys.binary_search(&&**key).is_ok()));
+            members.retain(|(key, _)| wanted.is_none_or(|keys| keys.contains(&**key)));
             members.shrink_to_fit();
             Ok(Entries::new(Members(members)))
         };
@@ -105,13 +106,12 @@ impl<'a> ItemMetadata<'a> {
     }
 }
 
-/// Sorted.
-fn unique_keys<'s>(settings: &'s Settings) -> ByField<Vec<&'s str>> {
-    let mut keys = ByField::<Vec<_>>::default();
+fn unique_keys<'s>(settings: &'s Settings) -> ByField<BTreeSet<&'s str>> {
+    let mut keys = ByField::<BTreeSet<_>>::default();
     for (field, verbs) in settings.rules.iter().flat_map(|rule| rule.all_verbs()) {
         keys[field].extend(verbs.unique.iter().flat_map(|key| spellings::both(field, key)));
     }
-    Field::ALL.into_iter().for_each(|field| keys[field].sort_unstable());
+
     keys
 }
 

@@ -98,7 +98,7 @@ impl<'a> Entries<'a> {
         let mut slots: Vec<_> = members.into_iter().map(slot).collect();
         if !slots.is_sorted_by(|a, b| a.key < b.key) {
             slots.reverse();
-            slots.sort_by(|a, b| a.key.cmp(&b.key));
+            slots.sort_by_cached_key(|slot| slot.key.clone());
             slots.dedup_by(|a, b| a.key == b.key);
         }
         Self(slots)

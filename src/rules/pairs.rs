@@ -110,8 +110,8 @@ impl<'s, 'a> Editors<'s, 'a> {
             Ok(pairs) => pairs,
             Err(item) => return Ok(Err(Problem::UnreadableItem { item: Text::owned(enough_to_show(item)) })),
         };
-        let mut absent: BTreeSet<&str> =
-            self.rules.iter().flat_map(|(_, verbs)| verbs.written()).map(|(name, _)| &**name).collect();
+        let mut absent = BTreeSet::new();
+        absent.extend(self.rules.iter().flat_map(|(_, verbs)| verbs.written()).map(|(name, _)| &**name));
         let present = old
             .into_iter()
             .map(|pair| (pair.name.clone(), absent.remove(&*pair.name), Some(pair)))

@@ -158,3 +158,11 @@ fn spec_fields_are_judged_and_never_changed() {
           rule a (ClusterIP): spec.externalIPs is not allowed; remove it (not new, so only a warning)
         denied: rule a (ClusterIP): spec.externalIPs is not allowed; remove it"#]]);
 }
+
+#[test]
+fn asking_for_a_controller_that_only_might_have_served_is_new() {
+    private_on("aws-lbc")
+        .having("{type: LoadBalancer, annotations: {$aws-internal: 'true', $aws-scheme: internet-facing}}")
+        .patch("annotations: {$aws-type: nlb-ip}")
+        .says(expect![[""]]);
+}

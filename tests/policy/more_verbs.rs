@@ -167,3 +167,13 @@ fn unique_looks_up_only_new_items_in_all_their_forms() {
             denied: policy (ClusterIP): cannot list the Services: that is not granted; an administrator must list {apiVersion: v1, kind: Service} in the policy's contextAwareResources
               reads: 1"#]]);
 }
+
+#[test]
+fn an_old_name_that_is_left_in_place_is_no_loophole_and_no_trap() {
+    Cluster::with("rules: [{name: a, annotations: {rename: {old: new}, immutable: [new], unique: [old]}}]")
+        .among(&["{name: rival, annotations: {old: a}}"])
+        .having("annotations: {old: a, new: a}")
+        .patch("finalizers: [a/a]")
+        .patch("annotations: {new: null}")
+        .says(expect![[""]]);
+}

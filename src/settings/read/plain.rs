@@ -112,7 +112,7 @@ impl<'a, K: From<Text<'a>> + Deref<Target = str>, T: Slot<'a> + Default> Setting
     fn finish(&mut self, at: &Path) {
         // The host sends keys in order.
         if !self.0.is_sorted_by(|(a, _), (b, _)| **a < **b) {
-            self.0.sort_by(|(a, _), (b, _)| str::cmp(a, b));
+            self.0.sort_by_cached_key(|(key, _)| Text::owned(key));
             for [(key, _), _] in self.0.array_windows().filter(|[(a, _), (b, _)]| **a == **b) {
                 at.key(key).report(format_args!("appears twice"));
             }
