@@ -164,5 +164,8 @@ fn asking_for_a_controller_that_only_might_have_served_is_new() {
     private_on("aws-lbc")
         .having("{type: LoadBalancer, annotations: {$aws-internal: 'true', $aws-scheme: internet-facing}}")
         .patch("annotations: {$aws-type: nlb-ip}")
-        .says(expect![[""]]);
+        .says(expect![[r#"
+            denied: rule a (LoadBalancer): must be private, but is public: the AWS Load Balancer Controller gives it a public address with $aws-scheme "internet-facing"; this update edits $aws-type, which may open it up under the AWS Load Balancer Controller: undo that
+              check createOnly (LoadBalancer): annotation $aws-type is added on a live load balancer, so the AWS Load Balancer Controller would leave the old load balancer behind; undo that, or recreate the Service
+              check deprecated (LoadBalancer): annotation $aws-internal is deprecated; use $aws-scheme"#]]);
 }

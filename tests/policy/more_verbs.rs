@@ -175,5 +175,11 @@ fn an_old_name_that_is_left_in_place_is_no_loophole_and_no_trap() {
         .having("annotations: {old: a, new: a}")
         .patch("finalizers: [a/a]")
         .patch("annotations: {new: null}")
-        .says(expect![[""]]);
+        .says(expect![[r#"
+            passed
+              rule a (ClusterIP): annotation old is now called new; rename it (not new, so only a warning)
+              reads: 0
+            denied: rule a (ClusterIP): annotation new is immutable, and may not be removed; undo that
+              rule a (ClusterIP): annotation old is now called new; rename it (not new, so only a warning)
+              reads: 0"#]]);
 }
