@@ -124,6 +124,7 @@ fn record(judgement: &mut Judgement, verdict: &Verdict, resource: &Resource) {
             has_fix: report.has_fix(),
             old: report.is_old(),
             needs_recreation: report.needs_recreation(),
+            redundant: report.is_redundant(),
         };
         judgement.add_detailed(finding, detail);
     }

@@ -69,6 +69,8 @@ pub struct Detail {
     pub old: bool,
     /// Only recreating the Service mends it.
     pub needs_recreation: bool,
+    /// A reader can do without it: a denial kept this repair from happening, or another finding says the same.
+    pub redundant: bool,
 }
 
 /// How an object is judged.
@@ -163,9 +165,20 @@ impl Judgement {
 
     /// Each finding with its detail, which is blank for one that was put straight into `findings`.
     pub fn detailed(&self) -> impl Iterator<Item = (&Finding, &Detail)> {
-        static BLANK: Detail =
-            Detail { line: 0, source: String::new(), has_fix: false, old: false, needs_recreation: false };
+        static BLANK: Detail = Detail {
+            line: 0,
+            source: String::new(),
+            has_fix: false,
+            old: false,
+            needs_recreation: false,
+            redundant: false,
+        };
         self.findings.iter().zip(self.details.iter().chain(std::iter::repeat(&BLANK)))
+    }
+
+    /// The same, without the [redundant](Detail::redundant) ones.
+    pub fn for_reader(&self) -> impl Iterator<Item = (&Finding, &Detail)> {
+        self.detailed().filter(|(_, detail)| !detail.redundant)
     }
 
     /// Such as `Service shop/web`, or `Namespace shop`.
@@ -264,11 +277,24 @@ pub struct Totals {
     pub skipped_documents: usize,
     /// Errors in the manifests.
     pub errors: usize,
+    /// The line counts only the warnings that are shown above it.
+    #[serde(skip)]
+    pub(crate) shown_warnings: usize,
+}
+
+impl Totals {
+    /// Counts, with nothing skipped and no errors.
+    pub fn of<'j>(judgements: impl IntoIterator<Item = &'j Judgement>) -> Self {
+        let judgements: Vec<_> = judgements.into_iter().collect();
+        let shown = judgements.iter().flat_map(|it| it.for_reader());
+        let shown_warnings = shown.filter(|(finding, _)| finding.outcome == Outcome::Warned).count();
+        Self { judged: Summary::of(judgements), skipped: 0, skipped_documents: 0, errors: 0, shown_warnings }
+    }
 }
 
 impl fmt::Display for Totals {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.judged.fmt(out)?;
+        Summary { warnings: self.shown_warnings, ..self.judged }.fmt(out)?;
         let others = [
             (self.skipped, "file", " skipped"),
             (self.skipped_documents, "document", " skipped"),

@@ -77,7 +77,7 @@ impl Printer {
             )?;
         }
         let mut sources = HashMap::new();
-        for (finding, detail) in judgement.detailed() {
+        for (finding, detail) in judgement.for_reader() {
             let label = match finding.outcome {
                 Outcome::Repaired if self.brief => {
                     let named = finding.rule.as_ref().map(|name| format!("rule {name}"));

@@ -6,7 +6,7 @@ use crate::error::{Error, Errors, Note, NoteKind};
 use crate::input::Input;
 use crate::inventory::Inventory;
 use crate::judge::Judge;
-use crate::judgement::{Finding, Judgement, Outcome, Summary, Totals};
+use crate::judgement::{Finding, Judgement, Outcome, Totals};
 use crate::resource::Resource;
 use crate::rewrite::{concatenate, with_repairs};
 use crate::settings::SettingsFile;
@@ -183,10 +183,10 @@ impl<'r> Review<'r> {
             self.skips().filter(|it| it.kind == NoteKind::Skipped && it.line.is_none() == whole).count()
         };
         Totals {
-            judged: Summary::of(self.judgements()),
             skipped: skipped(true),
             skipped_documents: skipped(false),
             errors: self.errors().count(),
+            ..Totals::of(self.judgements())
         }
     }
 

@@ -65,7 +65,8 @@ fn json_output_keeps_its_form() {
                   "source": "rule a",
                   "hasFix": true,
                   "old": false,
-                  "needsRecreation": false
+                  "needsRecreation": false,
+                  "redundant": false
                 }
               ],
               "changes": [

@@ -22,6 +22,23 @@ fn a_finding_is_at_its_key_or_else_at_the_map_that_lacks_it() {
     }
 }
 
+#[test]
+fn only_json_has_the_redundant_findings() {
+    let settings = "rules: [{name: a, annotations: {deny: [bad], strip: [junk]}}, {name: b, annotations: {deny: [bad]}}]";
+    let files: Files = &[("s.yaml", &settings), ("m.yaml", &annotated("bad: a\njunk: a"))];
+    let check = |format| run(&format!("check --settings s.yaml --format {format} m.yaml"), files);
+
+    let json = check("json");
+    let redundant = json.each("/objects/0/findings", "redundant");
+    assert_eq!((redundant.len(), redundant.iter().filter(|it| **it == true).count()), (3, 2));
+    assert_eq!(json.json()["summary"]["warnings"], 1);
+    for format in ["text", "github", "sarif"] {
+        let out = check(format).stdout;
+        assert_eq!((out.matches("annotation bad").count(), out.matches("junk").count()), (1, 0), "{out}");
+    }
+    assert!(check("text").stdout.ends_with("1 denied; 0 warnings\n"));
+}
+
 fn with_awkward_text(format: &str) -> crate::Ran {
     let settings = "rules: [{name: a, annotations: {deny: [bad], strip: [junk]}}]";
     let name = r#""100%\n::error::[a](b) {0}\e""#;

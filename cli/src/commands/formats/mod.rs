@@ -57,7 +57,7 @@ fn of_note(note: &Note) -> Diagnostic<'_> {
 }
 
 fn of_findings(judgement: &Judgement) -> impl Iterator<Item = Diagnostic<'_>> {
-    judgement.detailed().map(|(finding, detail)| Diagnostic {
+    judgement.for_reader().map(|(finding, detail)| Diagnostic {
         severity: if finding.outcome == Outcome::Denied { Severity::Denial } else { Severity::Warning },
         source: &detail.source,
         file: &judgement.file,
