@@ -12,13 +12,14 @@ use std::{env, fs};
 
 use anyhow::{Result, bail};
 use clap::Parser;
-use service_annotations::{Errors, Inputs, Printer, Review, Search, SettingsFile, SourceFile, Summary};
+use service_annotations::{Errors, Inputs, Printer, Review, Search, SettingsFile, SourceFile, Totals};
 
 use crate::module::Module;
 
-const EXAMPLES: [&str; 5] = ["arangodb", "minecraft", "open-liberty", "crossplane", "ack"];
+const EXAMPLES: [&str; 6] =
+    ["internal-unless-approved", "arangodb", "minecraft", "open-liberty", "crossplane", "ack"];
 
-/// Without arguments, it runs the five main examples.
+/// Without arguments, it runs the main examples.
 #[derive(Parser)]
 struct Files {
     /// Default: none, which leaves the built-in checks
@@ -57,7 +58,7 @@ fn show_examples() -> Result<()> {
         reviews.push(run(inputs, settings)?);
         writeln!(io::stdout())?;
     }
-    let summary = Summary::of(reviews.iter().flat_map(Review::judgements));
+    let summary = Totals::of(reviews.iter().flat_map(Review::judgements));
     Ok(writeln!(io::stdout(), "{summary}\nTry your own: make demo SETTINGS=file MANIFESTS=file")?)
 }
 

@@ -22,11 +22,12 @@ fn demo(settings: &str, manifests: &str, old: &str) -> (i32, String, String) {
 }
 
 #[test]
-fn the_examples_fit_two_screens() {
+fn the_examples_lead_with_exposure_and_stay_short() {
     let text = String::from_utf8(Command::new(env!("CARGO_BIN_EXE_demo")).output().unwrap().stdout).unwrap();
-    assert_eq!(text.matches("== examples/").count(), 5);
+    assert_eq!(text.matches("== examples/").count(), 6);
+    assert!(text.starts_with("== examples/internal-unless-approved: "), "{text}");
     assert!(
-        text.contains("13 objects: 2 unchanged, 8 repaired, 3 denied") && text.lines().count() < 60,
+        text.contains("19 objects: 4 unchanged, 9 repaired, 6 denied") && text.lines().count() < 85,
         "{text}"
     );
 }
