@@ -6,6 +6,7 @@ use service_annotations_catalog::Providers;
 
 use crate::context::Need;
 use crate::exposure::{Level, assess, likely_providers};
+use crate::finding::Problem;
 use crate::keys::Field;
 use crate::message::UNSUBSTITUTED;
 use crate::object::{Metadata, Patched, Request};
@@ -92,10 +93,14 @@ impl<'a> Verdict<'a> {
     }
 
     /// Of a Service as it is admitted, or as it was submitted if it is denied. Where the settings list
-    /// no providers, it goes by those that the Service's own keys point to.
+    /// no providers, it goes by those that the Service's own keys point to. An update that is private only
+    /// on paper has the stored Service's exposure.
     pub fn exposure(&self) -> Option<Exposure> {
         self.request.role().filter(|_| !self.request.is_patch)?;
-        let view = View::of_submitted(self.request, &self.metadata);
+        let is_on_paper =
+            |report: &Report| matches!(report.ruling.finding.problem, Problem::PrivateOnPaper { .. });
+        let stored = self.request.stored.as_ref().filter(|_| self.reports.iter().any(is_on_paper));
+        let view = stored.map_or_else(|| View::of_submitted(self.request, &self.metadata), View::of_stored);
         let providers = match self.providers {
             Providers::ALL => {
                 likely_providers(self.metadata.annotations.iter().filter_map(|it| it.known), &view)

@@ -63,6 +63,13 @@ pub fn worsening(
         if to > from {
             return Some(Worsening::Raises { provider, from, to });
         }
+        // An address that may be private hides from the level that the ranges now let anyone in.
+        let widened =
+            before.zip(after).filter(|(before, after)| to > ceiling && after.if_public > before.if_public);
+        if let Some(source) = widened.and(exposure.ranges.iter().find(|it| is_edited(it.input, stored, now)))
+        {
+            return Some(Worsening::EditsUnsettled { provider, name: source.input.name() });
+        }
         let edited = |input: &&Input| is_edited(**input, stored, now);
         // One that only might have served the Service is now asked to, and builds what was so far on paper.
         let asked = exposure

@@ -12,6 +12,8 @@ pub struct Opinion {
     pub exposure: &'static Exposure,
     pub level: Level,
     pub address: Address,
+    /// The level if the address is public, where it may be.
+    pub if_public: Level,
     pub origin: Origin,
     /// Only where the address may be public.
     pub gate: Option<(&'static AccessRow, Gate)>,
@@ -69,7 +71,8 @@ impl Opinion {
             (Address::Either, Some((_, (level, _)))) => level.min(Level::Unknown),
             _ => Level::Unknown,
         };
-        Self { exposure, level, address, origin, gate: gated.map(|(row, (_, gate))| (row, gate)) }
+        let if_public = gated.map_or(level, |(_, (level, _))| level);
+        Self { exposure, level, address, if_public, origin, gate: gated.map(|(row, (_, gate))| (row, gate)) }
     }
 
     /// Whether no key or field decided the address.

@@ -47,7 +47,7 @@ impl Display for Reason {
             Self::NoAddress { provider, asked: Some(asked) } => {
                 write!(
                     out,
-                    "it asks {} for an address, but {} may give it any other",
+                    "it asks {} for an address, while {} may give it any other",
                     asked.title, provider.title
                 )
             }

@@ -169,3 +169,13 @@ fn asking_for_a_controller_that_only_might_have_served_is_new() {
               check createOnly (LoadBalancer): annotation $aws-type is added on a live load balancer, so the AWS Load Balancer Controller would leave the old load balancer behind; undo that, or recreate the Service
               check deprecated (LoadBalancer): annotation $aws-internal is deprecated; use $aws-scheme"#]]);
 }
+
+#[test]
+fn an_unknown_level_does_not_hide_ranges_that_open_up() {
+    private_on("aws-lbc")
+        .having(
+            "{type: LoadBalancer, annotations: {$aws-type: nlb-ip, $aws-security-group-prefix-lists: pl-1}}",
+        )
+        .patch("spec: {loadBalancerSourceRanges: [0.0.0.0/0]}")
+        .says(expect!["denied: rule a (LoadBalancer): must be private, but the AWS Load Balancer Controller may make it public; this update edits spec.loadBalancerSourceRanges, which may open it up under the AWS Load Balancer Controller: undo that"]);
+}
