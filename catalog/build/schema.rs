@@ -80,6 +80,7 @@ pub struct Entry {
     pub successor: Option<String>,
     pub older_spelling_of: Option<String>,
     pub read_first: bool,
+    pub no_older_prefix: bool,
     pub conflicts: Vec<Conflict>,
     pub note: String,
     pub source: String,
@@ -190,7 +191,8 @@ impl Provider {
                     Entry { older_spelling_of: Some(key.clone()), conflicts: Vec::new(), ..entry.clone() };
                 Some((format!("{older}{}", key.strip_prefix(current)?), entry))
             };
-            let twins: Vec<_> = self.keys.iter().filter_map(twin).collect();
+            let twins: Vec<_> =
+                self.keys.iter().filter(|(_, entry)| !entry.no_older_prefix).filter_map(twin).collect();
             self.keys.extend(twins);
         }
         self
