@@ -104,32 +104,20 @@ impl<'a> Spec<'a> {
 
     /// Whether all that `spec` and `maxExposure` read is the same in both.
     pub fn reads_like(&self, other: &Self) -> bool {
-        let texts = |it: &Self| {
-            let Self {
-                r#type,
-                load_balancer_class,
-                load_balancer_ip,
-                external_traffic_policy,
-                external_name,
-                ip_family_policy,
-                ..
-            } = it;
-            [
-                r#type,
-                load_balancer_class,
-                load_balancer_ip,
-                external_traffic_policy,
-                external_name,
-                ip_family_policy,
-            ]
-            .map(Option::clone)
+        let of_balancer = |it: &Self| {
+            (it.load_balancer_class.clone(), it.load_balancer_ip.clone(), it.ip_family_policy.clone())
         };
+        let of_routing =
+            |it: &Self| (it.r#type.clone(), it.external_traffic_policy.clone(), it.external_name.clone());
         let lists = |it: &Self| {
             [it.external_ips, it.load_balancer_source_ranges, it.ip_families]
                 .map(|raw| items(raw, Some::<Text>))
         };
         let ports = |it: &Self| items(it.ports, |port: Port| Some((port.port, port.protocol)));
-        texts(self) == texts(other) && lists(self) == lists(other) && ports(self) == ports(other)
+        of_balancer(self) == of_balancer(other)
+            && of_routing(self) == of_routing(other)
+            && lists(self) == lists(other)
+            && ports(self) == ports(other)
     }
 
     /// The bytes that reading a list of it may go over.

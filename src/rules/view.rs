@@ -1,6 +1,6 @@
 //! One state of an object, for the catalog's conditions.
 
-use service_annotations_catalog::{Providers, Service, ServiceRole, SpecField, Subject};
+use service_annotations_catalog::{Key, Providers, Service, ServiceRole, SpecField, Subject};
 
 use super::scene::Scene;
 use crate::budget::{Budget, TooCostly, Work};
@@ -71,12 +71,19 @@ impl<'v, 'a> View<'v, 'a> {
         let providers = listed.exposures().count();
         budget.pay(Work::Visits(20 * providers))?;
         budget.pay(Work::Scanning(10 * self.annotations.slots()))?;
-        budget.pay(Work::Parsing(self.bytes() * providers.min(4)))
+        budget.pay(Work::Parsing(
+            self.bytes_of(|key| key.private || key.bears_on_exposure() || key.narrows(listed))
+                * providers.min(4),
+        ))
     }
 
     /// The bytes that a test of it may parse: the spec's lists, and the values of keys that the catalog knows.
     pub fn bytes(self) -> usize {
-        let known = self.annotations.iter().filter(|entry| entry.known.is_some_and(|known| !known.of_tool));
+        self.bytes_of(|key| !key.of_tool)
+    }
+
+    fn bytes_of(self, is_read: impl Fn(&Key) -> bool) -> usize {
+        let known = self.annotations.iter().filter(|entry| entry.known.is_some_and(&is_read));
         known.map(|entry| entry.value.len()).sum::<usize>()
             + self.object.spec.as_ref().map_or(0, |spec| spec.list_bytes())
     }

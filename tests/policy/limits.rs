@@ -329,3 +329,14 @@ fn a_list_of_services_may_be_sixteen_mebibytes() {
     assert!(with_rivals(34_000).contains("which the Service a/s7 holds"));
     assert!(with_rivals(36_000).contains("the answer is larger than 16 MiB"));
 }
+
+#[test]
+fn exposure_pays_only_for_the_values_that_bear_on_it() {
+    let ceilings: Vec<_> =
+        (0..10).map(|index| json!({"name": format!("r{index}"), "maxExposure": "private"})).collect();
+    let settings = json!({"providers": ["aws-lbc", "azure", "gke"], "rules": ceilings});
+    let tags = format!("a={}", "x".repeat(250_000));
+    let service =
+        object(&format!("{{type: LoadBalancer, annotations: {{$aws-additional-resource-tags: {tags}}}}}"));
+    assert_eq!(judge(&settings, &service, None).message, None);
+}
