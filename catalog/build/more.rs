@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::rows::{Outcome, Ports};
+use crate::rows::{NoEffect, Outcome, Ports};
 use crate::schema::{Entry, Json, Provider, Shape, Value};
 use crate::test::{Scope, each};
 
@@ -68,8 +68,11 @@ fn fields(provider: &Provider, entry: &Entry, all: &[Provider]) -> Result<String
     let applied_with = each(&entry.applied_with, |name| scope.input(name))?;
     let read_from = each(&entry.read_from, |name| scope.input(name))?;
     let ignored_when = scope.tests(&entry.ignored_when)?;
+    let no_effect = each(&entry.no_effect, |NoEffect { when, unless, says }| {
+        Ok(format!("NoEffect {{ guard: {}, says: {says:?} }}", scope.guard(when, unless)?))
+    })?;
     Ok(format!(
-        "narrows: {narrows}, joins: {joins}, also_label: {also_label}, not_on: &{not_on:?}, shape: {shape}, \
+        "no_effect: {no_effect}, narrows: {narrows}, joins: {joins}, also_label: {also_label}, not_on: &{not_on:?}, shape: {shape}, \
          ports: {ports}, ignored_when: {ignored_when}, applied_with: {applied_with}, any_punctuation: {}, \
          meaning: Meaning {{ read_from: {read_from}, default: {default:?}, outcomes: {outcomes} }}",
         provider.any_punctuation

@@ -12,6 +12,7 @@ pub struct Test {
     pub field: Option<SpecField>,
     pub family: Option<Family>,
     pub first_family: Option<Family>,
+    pub of: Option<Part>,
     pub is: Vec<String>,
     pub is_not: Vec<String>,
     pub bool: Option<bool>,
@@ -25,6 +26,24 @@ pub struct Test {
 pub enum Family {
     IPv4,
     IPv6,
+}
+
+/// What `field` cannot name, since its list is released.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Part {
+    Role,
+    AppProtocol,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NoEffect {
+    #[serde(default)]
+    pub when: Vec<Test>,
+    #[serde(default)]
+    pub unless: Vec<Test>,
+    pub says: String,
 }
 
 #[derive(Default, Deserialize)]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
-use crate::rows::{Exposure, Outcome, Ports, Test};
+use crate::rows::{Exposure, NoEffect, Outcome, Ports, Test};
 use crate::terms::{Effect, Host, ProviderKind, Separator, ServiceRole, SpecField, Syntax, Writer};
 
 #[derive(Deserialize)]
@@ -82,6 +82,7 @@ pub struct Entry {
     pub read_first: bool,
     pub no_older_prefix: bool,
     pub conflicts: Vec<Conflict>,
+    pub no_effect: Vec<NoEffect>,
     pub note: String,
     pub source: String,
 }

@@ -67,17 +67,20 @@ impl<'a> Scope<'a> {
     }
 
     fn test(&mut self, test: &Test) -> Result<String> {
-        let input = match (&test.key, &test.authors_id, test.field, test.family, test.first_family) {
-            (Some(key), None, None, None, None) => self.input(key)?,
-            (None, Some(key), None, None, None) => {
+        let input = match (&test.key, &test.authors_id, test.field, test.family, test.first_family, test.of) {
+            (Some(key), None, None, None, None, None) => self.input(key)?,
+            (None, Some(key), None, None, None, None) => {
                 let key = self.full_key(key)?;
                 ensure!(self.provider.keys.get(&key).is_some_and(|it| it.joins), "{key} needs `joins`");
                 self.read(format!("Input::AuthorsId({key:?})"))
             }
-            (None, None, Some(field), None, None) => self.read(format!("Input::Field(SpecField::{field:?})")),
-            (None, None, None, Some(_), None) => self.read("Input::Families".to_owned()),
-            (None, None, None, None, Some(_)) => self.read("Input::FirstFamily".to_owned()),
-            _ => bail!("a test needs one of `key`, `authors-id`, `field`, `family` and `first-family`"),
+            (None, None, Some(field), None, None, None) => {
+                self.read(format!("Input::Field(SpecField::{field:?})"))
+            }
+            (None, None, None, Some(_), None, None) => self.read("Input::Families".to_owned()),
+            (None, None, None, None, Some(_), None) => self.read("Input::FirstFamily".to_owned()),
+            (None, None, None, None, None, Some(part)) => self.read(format!("Input::{part:?}")),
+            _ => bail!("a test needs one of `key`, `authors-id`, `field`, `family`, `first-family` and `of`"),
         };
         Ok(format!("Test {{ input: {input}, like: Match::{} }}", test.like()?))
     }

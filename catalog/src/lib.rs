@@ -45,5 +45,5 @@ pub use terms::{
     Access, Address, Effect, Host, PortsBy, PortsIn, ProviderKind, RangeFormat, Separator, ServiceRole,
     SpecField, Syntax, Writer,
 };
-pub use test::{Guard, Input, Match, Service, Test};
+pub use test::{Guard, Input, Match, NoEffect, Service, Test};
 pub use value::ValueType;

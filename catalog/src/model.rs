@@ -6,8 +6,8 @@ use std::ops::{BitOr, Deref};
 use crate::sameness::Meaning;
 use crate::tables::{FIRST_PROVIDERS, PROVIDERS, REVISED_KEYS, SOURCES};
 use crate::{
-    Condition, Conflict, Effect, Input, Ports, ProviderKind, Service, ServiceRole, Shape, Test, ValueType,
-    Writer,
+    Condition, Conflict, Effect, Input, NoEffect, Ports, ProviderKind, Service, ServiceRole, Shape, Test,
+    ValueType, Writer,
 };
 
 /// A controller or a deployment tool.
@@ -157,6 +157,7 @@ pub(crate) struct More {
     pub not_on: &'static [&'static str],
     pub shape: Option<&'static Shape>,
     pub ports: &'static [Ports],
+    pub no_effect: &'static [NoEffect],
     pub ignored_when: &'static [Test],
     pub applied_with: &'static [Input],
     pub meaning: Meaning,
@@ -261,6 +262,11 @@ impl Entry {
     /// Where it names ports of the Service.
     pub fn ports(&self) -> &'static [Ports] {
         self.more.ports
+    }
+
+    /// When it does nothing.
+    pub fn no_effect(&self) -> &'static [NoEffect] {
+        self.more.no_effect
     }
 
     /// An edit that is otherwise applied is ignored if one of these holds before and after it.

@@ -14,6 +14,8 @@ pub trait Service: Subject {
     fn has_external_ip(&self, test: &dyn Fn(&str) -> bool) -> bool;
     /// Whether a port passes the test, which gets its number and its name (empty if it has none).
     fn has_port(&self, test: &dyn Fn(i64, &str) -> bool) -> bool;
+    /// Whether a port's `appProtocol` (empty if it has none) passes the test.
+    fn has_app_protocol(&self, test: &dyn Fn(&str) -> bool) -> bool;
     /// Whether the author gave this id, as opposed to the controller writing it back.
     fn is_authors_id(&self, key: &str) -> bool;
 }
@@ -34,6 +36,10 @@ pub enum Input {
     Families,
     /// The first of those.
     FirstFamily,
+    /// The name of the Service's built-in role.
+    Role,
+    /// Each port's `appProtocol`, which is empty if it has none.
+    AppProtocol,
 }
 
 impl Input {
@@ -60,6 +66,8 @@ impl Input {
                 let first = Self::Field(SpecField::IpFamily).find(service, &|_| true);
                 first.is_some_and(|(name, family)| test(&name, &family))
             }
+            Self::Role => test(self.name(), service.role().name()),
+            Self::AppProtocol => service.has_app_protocol(&|protocol| test(self.name(), protocol)),
         }
     }
 
@@ -89,6 +97,8 @@ impl Input {
             Self::PortKey(key) | Self::AuthorsId(key) => key,
             Self::Field(field) => field.path(),
             Self::Families | Self::FirstFamily => SpecField::IpFamily.path(),
+            Self::Role => "spec.type",
+            Self::AppProtocol => "spec.ports[].appProtocol",
         }
     }
 }
@@ -169,6 +179,16 @@ impl Guard {
     pub fn is_empty(&self) -> bool {
         self.when.is_empty() && self.unless.is_empty()
     }
+}
+
+/// A case in which a key does nothing.
+#[derive(Debug, PartialEq)]
+#[non_exhaustive]
+pub struct NoEffect {
+    /// When.
+    pub guard: Guard,
+    /// Why, and the fix.
+    pub says: &'static str,
 }
 
 impl SpecField {

@@ -45,6 +45,9 @@ pub fn facts(key: &Key, entry: &Entry) -> Vec<(&'static str, String)> {
     facts.extend(key.spellings.map(|both| ("also spelt", both.other(key.name).to_owned())));
     facts.extend(entry.successor.map(|successor| ("successor", successor.to_owned())));
     facts.extend(entry.conflicts.iter().map(|conflict| ("conflict", conflict.says.to_owned())));
+    let mut idle: Vec<_> = entry.no_effect().iter().map(|case| case.says).collect();
+    idle.dedup();
+    facts.extend(idle.into_iter().map(|says| ("conflict", says.to_owned())));
     facts.extend(
         Some(entry.source().note).filter(|note| !note.is_empty()).map(|note| ("note", note.to_owned())),
     );

@@ -20,14 +20,17 @@ pub fn find<'a>(inspection: Inspection<'_, 'a>, found: &mut Findings<'_, 'a>) ->
     let acts = |entry: &Entry| {
         opinions::fits(entry, scene.role(), scene.kind()) == Some(true) && entry.might_serve(&view)
     };
+    let cases = |entry: &Entry| entry.conflicts.len() + entry.no_effect().len();
     for (annotation, known) in inspection.known() {
         let mut said = Vec::new();
-        for entry in known.entries_of(listed).filter(|entry| !entry.conflicts.is_empty()) {
-            scene.cx.budget.pay(Work::Scanning(*bytes * entry.conflicts.len()))?;
-            for conflict in entry.conflicts {
-                if !said.contains(&conflict.says) && conflict.holds(&view) && acts(entry) {
-                    said.push(conflict.says);
-                    found.add(inspection.finding(&annotation, CheckProblem::Conflict { conflict }))?;
+        for entry in known.entries_of(listed).filter(|entry| cases(entry) > 0) {
+            scene.cx.budget.pay(Work::Scanning(*bytes * cases(entry)))?;
+            let conflicts = entry.conflicts.iter().filter(|it| it.holds(&view)).map(|it| it.says);
+            let idle = entry.no_effect().iter().filter(|it| it.guard.holds(&view)).map(|it| it.says);
+            for says in conflicts.chain(idle) {
+                if !said.contains(&says) && acts(entry) {
+                    said.push(says);
+                    found.add(inspection.finding(&annotation, CheckProblem::Conflict { says }))?;
                 }
             }
         }

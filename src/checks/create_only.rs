@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use service_annotations_catalog::{Effect, Entry, Key, Providers, Service, ServiceRole, Subject, Writer};
+use service_annotations_catalog::{Effect, Entry, Key, Providers, Service, ServiceRole, Writer};
 
 use super::inspection::Inspection;
 use crate::budget::Work;
@@ -104,12 +104,13 @@ impl Edit<'_> {
 
     /// A key that does nothing without another builds nothing by itself.
     fn comes_or_goes_with_what_it_needs(&self, entry: &Entry) -> bool {
-        let without: &dyn Subject = match self.kind {
+        let without: &dyn Service = match self.kind {
             EditKind::Add => self.before,
             EditKind::Remove => self.after,
             EditKind::Change => return false,
         };
         entry.conflicts.iter().any(|conflict| conflict.when.is_empty() && conflict.holds(without))
+            || entry.no_effect().iter().any(|it| it.guard.when.is_empty() && it.guard.holds(without))
     }
 
     fn leaves_a_successor(&self, entry: &Entry) -> bool {

@@ -56,6 +56,10 @@ impl Service for Fake {
         test(80, "")
     }
 
+    fn has_app_protocol(&self, test: &dyn Fn(&str) -> bool) -> bool {
+        test("")
+    }
+
     fn is_authors_id(&self, _: &str) -> bool {
         self.0.get("written back").is_none()
     }

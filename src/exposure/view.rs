@@ -47,6 +47,10 @@ impl Service for Supposed<'_> {
         self.service.has_port(test)
     }
 
+    fn has_app_protocol(&self, test: &dyn Fn(&str) -> bool) -> bool {
+        self.service.has_app_protocol(test)
+    }
+
     fn is_authors_id(&self, key: &str) -> bool {
         self.service.is_authors_id(key)
     }

@@ -1,6 +1,6 @@
 //! What the built-in checks find.
 
-use service_annotations_catalog::{Conflict, Effect, Entry, Flaw, Key, Ports, Provider};
+use service_annotations_catalog::{Effect, Entry, Flaw, Key, Ports, Provider};
 
 use crate::keys::EditKind;
 
@@ -12,7 +12,7 @@ pub enum CheckProblem {
     NotOwnersKey { owner: &'static Provider },
     NearMiss { likely: &'static Key },
     AnnotationAsLabel { entry: &'static Entry },
-    Conflict { conflict: &'static Conflict },
+    Conflict { says: &'static str },
     MissingPort { entry: &'static Entry, ports: &'static Ports, port: String },
     CreateOnly { entry: &'static Entry, edit: EditKind, effect: Effect },
     Deprecated { successor: &'static str },
@@ -21,6 +21,6 @@ pub enum CheckProblem {
 impl CheckProblem {
     /// Tells apart the problems that one check can find with one key.
     pub fn detail(&self) -> &'static str {
-        if let Self::Conflict { conflict } = self { conflict.says } else { "" }
+        if let Self::Conflict { says } = self { says } else { "" }
     }
 }

@@ -43,7 +43,7 @@ pub fn write_problem(
         CheckProblem::AnnotationAsLabel { entry } => {
             write!(out, "{key} is read by {} only as an annotation; move it there", entry.provider().title)
         }
-        CheckProblem::Conflict { conflict } => write!(out, "{key}: {}", conflict.says),
+        CheckProblem::Conflict { says } => write!(out, "{key}: {says}"),
         CheckProblem::MissingPort { entry, ports, ref port } => write!(
             out,
             "{key} names port {}, which spec.ports lacks, so {} would {}",

@@ -34,11 +34,12 @@ pub struct Spec<'a> {
 }
 
 #[derive(Deserialize)]
-#[serde(bound(deserialize = "'de: 'a"))]
+#[serde(rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
 pub struct Port<'a> {
     pub name: Option<Text<'a>>,
     pub port: Option<i64>,
     protocol: Option<Text<'a>>,
+    pub app_protocol: Option<Text<'a>>,
 }
 
 // A lazily read field of the wrong type counts as absent: the API server refuses it anyway.

@@ -117,6 +117,11 @@ impl Service for View<'_, '_> {
         ports.any(|port| test(port.port.unwrap_or_default(), port.name.as_deref().unwrap_or_default()))
     }
 
+    fn has_app_protocol(&self, test: &dyn Fn(&str) -> bool) -> bool {
+        let mut ports = self.object.spec.iter().flat_map(|spec| spec.ports());
+        ports.any(|port| test(port.app_protocol.as_deref().unwrap_or_default()))
+    }
+
     fn is_authors_id(&self, key: &str) -> bool {
         self.submitted_in.zip(self.get(key)).is_some_and(|(request, id)| request.is_authors_id(key, id))
     }

@@ -125,7 +125,7 @@ fn invalid_looks_inside_a_value() {
               check invalid (LoadBalancer): annotation $aws-target-group-attributes has a bad item; did you mean preserve_client_ip.enabled?
               check conflict (LoadBalancer): annotation $aws-target-group-attributes: it fails the reconcile of a Classic load balancer; set $aws-type to nlb or external
             passed
-              check invalid (ClusterIP): annotation cloud.google.com/backend-config is "{\"80\": \"shop\"}", so GKE would not apply it; use JSON such as {"default": "NAME"} or {"ports": {"80": "NAME"}}
+              check invalid (ClusterIP): annotation cloud.google.com/backend-config is "{\"80\": \"shop\"}", so GKE would fail to sync the Ingress; use JSON such as {"default": "NAME"} or {"ports": {"80": "NAME"}}
             passed
               check invalid (ClusterIP): annotation external-dns.alpha.kubernetes.io/hostname is "https://example.com", so external-dns would create no record for it; use bare host names, with at most 63 bytes between dots"#]]);
 }

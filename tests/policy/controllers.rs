@@ -55,3 +55,44 @@ fn an_invented_external_dns_key_passes_and_a_misspelt_one_does_not() {
             passed
             denied: check unknown (ClusterIP): annotation external-dns.alpha.kubernetes.io/hostnmae is not one that external-dns reads; did you mean external-dns.alpha.kubernetes.io/hostname?"#]]);
 }
+
+#[test]
+fn app_protocol_hides_azures_probe_protocol_only_where_every_port_has_another() {
+    let service = |protocol: &str, ports: &str| {
+        format!(
+            "{{type: LoadBalancer, annotations: {{$beta/azure-load-balancer-health-probe-protocol: {protocol}}}, spec: {{ports: [{ports}]}}}}"
+        )
+    };
+    Cluster::with("{providers: [azure], checks: {conflict: deny}}")
+        .create(&service("Tcp", "{port: 80, appProtocol: http}, {port: 443, appProtocol: https}"))
+        .create(&service("tcp", "{port: 80, appProtocol: http}, {port: 22}"))
+        .create(&service("http", "{port: 80, appProtocol: HTTP}"))
+        .create(&service("tcp", "{port: 5432, appProtocol: postgresql}"))
+        .says(expect![[r#"
+            denied: check conflict (LoadBalancer): annotation $beta/azure-load-balancer-health-probe-protocol: it has no effect, since each port's appProtocol wins over it; change those, or use $beta/port_PORT_health-probe_protocol
+            passed
+            passed
+            passed"#]]);
+}
+
+#[test]
+fn a_tailscale_host_name_needs_a_service_that_is_on_the_tailnet() {
+    Cluster::with("{providers: [tailscale], checks: {conflict: deny}}")
+        .create("annotations: {tailscale.com/hostname: web}")
+        .create("annotations: {tailscale.com/hostname: web, tailscale.com/expose: 'true'}")
+        .create("{type: LoadBalancer, annotations: {tailscale.com/hostname: web}, spec: {loadBalancerClass: tailscale}}")
+        .says(expect![[r#"
+            denied: check conflict (ClusterIP): annotation tailscale.com/hostname: it has no effect, since nothing puts this Service on the tailnet; add tailscale.com/expose, or remove it
+            passed
+            passed"#]]);
+}
+
+#[test]
+fn an_older_alibaba_spelling_needs_what_the_current_one_needs() {
+    Cluster::with("{providers: [alibaba], checks: {conflict: deny, deprecated: ignore}}")
+        .create("{type: LoadBalancer, annotations: {$beta/alicloud-loadbalancer-acl-id: a}}")
+        .create("{type: LoadBalancer, annotations: {$beta/alibaba-cloud-loadbalancer-acl-id: a, $beta/alicloud-loadbalancer-acl-status: 'on'}}")
+        .says(expect![[r#"
+            denied: check conflict (LoadBalancer): annotation $beta/alicloud-loadbalancer-acl-id: it has no effect without $beta/alibaba-cloud-loadbalancer-acl-status; add that key
+            passed"#]]);
+}
