@@ -96,3 +96,10 @@ fn an_older_alibaba_spelling_needs_what_the_current_one_needs() {
             denied: check conflict (LoadBalancer): annotation $beta/alicloud-loadbalancer-acl-id: it has no effect without $beta/alibaba-cloud-loadbalancer-acl-status; add that key
             passed"#]]);
 }
+
+#[test]
+fn hetzner_reads_a_health_checks_protocol_in_any_case() {
+    Cluster::with("{providers: [hetzner], checks: {conflict: deny}}")
+        .create("{type: LoadBalancer, annotations: {load-balancer.hetzner.cloud/health-check-protocol: Http, load-balancer.hetzner.cloud/health-check-http-path: /up}}")
+        .says(expect!["passed"]);
+}
