@@ -6,7 +6,7 @@ use ipnet::IpNet;
 use serde::de::IgnoredAny;
 
 use super::read::{Path, Setting, record};
-use super::regex::Regexes;
+use super::regex::{Regexes, plainly_matches};
 use super::variables::{NamespaceKey, Variables, has_namespace_key};
 use crate::budget::{Budget, TooCostly, Work};
 use crate::fallible::FallibleSearch;
@@ -133,8 +133,13 @@ impl<'a> Constraint<'a> {
         budget: &Budget,
     ) -> Failing<'v> {
         let Some(source) = &self.regex else { return Ok(None) };
-        let regex =
-            variables.expand_in_regex(source).map_or(Ok(None), |source| regexes.get(&source, budget))?;
+        let source = variables.expand_in_regex(source).ok();
+        if let Some(source) = source.as_ref().filter(|_| !self.each)
+            && plainly_matches(source, value, budget)?
+        {
+            return Ok(None);
+        }
+        let regex = source.map_or(Ok(None), |source| regexes.get(&source, budget))?;
         first_failing(value, self.each, budget, &|item| {
             regex.as_ref().map_or(Ok(false), |regex| regex.matches(item, budget))
         })

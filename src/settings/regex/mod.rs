@@ -1,5 +1,6 @@
 //! Regexes that match a whole value, within the budget.
 
+mod greedy;
 mod shape;
 
 use std::cell::RefCell;
@@ -42,6 +43,15 @@ impl Regex {
         budget.pay(Work::RegexSteps(self.shape.most_steps(text.len() as u64)))?;
         Ok(self.compiled.is_match(text))
     }
+}
+
+/// Whether the regex can be seen to match without compiling it. False says nothing.
+pub fn plainly_matches(source: &str, value: &str, budget: &Budget) -> Result<bool, TooCostly> {
+    if source.len() > greedy::MAX_SOURCE_BYTES || value.len() > greedy::MAX_VALUE_BYTES {
+        return Ok(false);
+    }
+    budget.pay(Work::Scanning(2 * (source.len() + value.len())))?;
+    Ok(greedy::proves_match(source, value))
 }
 
 /// The regexes that one request has needed most recently. None is compiled until a value meets it.
