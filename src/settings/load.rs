@@ -3,7 +3,7 @@
 use serde::de::{Deserialize, DeserializeSeed, Deserializer};
 
 use super::lint;
-use super::read::{Path, Reader, SettingsErrors};
+use super::read::{Path, Place, Reader, SettingsErrors};
 use super::resolved::Settings;
 use super::written::{self, LAYOUT};
 
@@ -47,7 +47,7 @@ impl<'de: 'a, 'a> Deserialize<'de> for Unchecked<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut written = written::Settings::default();
         let (read, errors) = Path::collect(LAYOUT, |at| {
-            Reader { slot: &mut written, at: *at, null_is_absent: true }.deserialize(deserializer)
+            Reader { place: Place::Whole(&mut written), at: *at }.deserialize(deserializer)
         });
         read.map(|()| Self { written, errors })
     }

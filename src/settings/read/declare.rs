@@ -24,16 +24,17 @@ macro_rules! record {
             }
 
             fn shape(&self) -> $crate::settings::read::Shape {
-                $crate::settings::read::Shape::Record
+                $crate::settings::read::Shape::Map
             }
 
             fn member(
                 &mut self,
                 key: &$crate::text::Text<'a>,
+                is_null: bool,
                 at: &$crate::settings::read::Path,
-            ) -> Option<&mut dyn $crate::settings::read::Slot<'a>> {
+            ) -> Option<&mut dyn $crate::settings::read::Setting<'a>> {
                 match &**key {
-                    $($key => Some(&mut self.$field),)+
+                    $($key => (!is_null).then(|| $crate::settings::read::Slot::present(&mut self.$field)),)+
                     _ => {
                         $crate::settings::read::hint::unknown_field(key, Self::FIELDS, at);
                         None

@@ -13,4 +13,4 @@ pub(crate) use declare::{choice, record};
 pub use error::{SettingsError, SettingsErrors, Step};
 pub use path::{Layout, Path};
 pub use plain::Map;
-pub use reader::{Reader, Setting, Shape, Slot};
+pub use reader::{Place, Reader, Setting, Shape, Slot};

@@ -60,8 +60,8 @@ impl<'a, T: Slot<'a> + Default> Setting<'a> for Vec<T> {
         Shape::List
     }
 
-    fn item(&mut self) -> Option<&mut dyn Slot<'a>> {
-        Some(self.push_mut(T::default()))
+    fn item(&mut self) -> Option<&mut dyn Setting<'a>> {
+        Some(self.push_mut(T::default()).present())
     }
 }
 
@@ -105,8 +105,8 @@ impl<'a, K: From<Text<'a>> + Deref<Target = str>, T: Slot<'a> + Default> Setting
         Shape::Map
     }
 
-    fn member(&mut self, key: &Text<'a>, _: &Path) -> Option<&mut dyn Slot<'a>> {
-        Some(&mut self.0.push_mut((key.clone().into(), T::default())).1)
+    fn member(&mut self, key: &Text<'a>, _: bool, _: &Path) -> Option<&mut dyn Setting<'a>> {
+        Some(self.0.push_mut((key.clone().into(), T::default())).1.present())
     }
 
     fn finish(&mut self, at: &Path) {

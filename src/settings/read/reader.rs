@@ -43,12 +43,13 @@ pub trait Setting<'a> {
     }
 
     /// Room for one more item of a list.
-    fn item(&mut self) -> Option<&mut dyn Slot<'a>> {
+    fn item(&mut self) -> Option<&mut dyn Setting<'a>> {
         None
     }
 
-    /// Room for a member of a map. A map that has none for this key says so itself.
-    fn member(&mut self, _: &Text<'a>, _: &Path) -> Option<&mut dyn Slot<'a>> {
+    /// Room for a member of a map. A map that does not know the key says so itself. In one with fixed fields,
+    /// null means the same as absent, and gets no room. Elsewhere null is something left unfinished.
+    fn member(&mut self, _: &Text<'a>, _is_null: bool, _: &Path) -> Option<&mut dyn Setting<'a>> {
         None
     }
 
@@ -64,33 +65,53 @@ pub trait Setting<'a> {
 pub enum Shape {
     Scalar,
     List,
-    /// A map with fixed fields, where null means the same as absent. Elsewhere null is something left unfinished.
-    Record,
     Map,
 }
 
 pub const TEXT: &str = "text";
 
+/// Where a value goes. It is opened only once the value is known to be there, and to be null or not.
+pub enum Place<'r, 'a> {
+    Whole(&'r mut dyn Setting<'a>),
+    ItemOf(&'r mut dyn Setting<'a>),
+    MemberOf(&'r mut dyn Setting<'a>, &'r Text<'a>),
+}
+
+impl<'r, 'a> Place<'r, 'a> {
+    fn open(self, is_null: bool, at: &Path) -> Option<&'r mut dyn Setting<'a>> {
+        match self {
+            Self::Whole(settings) => (!is_null).then_some(settings),
+            Self::ItemOf(list) => list.item(),
+            Self::MemberOf(map, key) => map.member(key, is_null, at),
+        }
+    }
+}
+
 /// Fills a setting from serde.
 pub struct Reader<'r, 'a> {
-    pub slot: &'r mut dyn Slot<'a>,
+    pub place: Place<'r, 'a>,
     pub at: Path<'r>,
-    pub null_is_absent: bool,
 }
 
 impl<'a> Reader<'_, 'a> {
-    fn scalar<E>(
-        self,
-        found: &str,
-        take: &mut dyn FnMut(&mut dyn Setting<'a>, &Path) -> bool,
-    ) -> Result<(), E> {
-        let target = self.slot.present();
-        if !take(target, &self.at) {
-            let lacks_quotes = target.expected() == TEXT && found != "null";
-            mismatch(target, found, if lacks_quotes { "; quote it" } else { "" }, &self.at);
+    fn scalar<E>(self, found: &str, take: impl FnOnce(&mut dyn Setting<'a>, &Path) -> bool) -> Result<(), E> {
+        if let Some(target) = self.place.open(false, &self.at)
+            && !take(target, &self.at)
+        {
+            mismatch(target, found, if target.expected() == TEXT { "; quote it" } else { "" }, &self.at);
         }
         Ok(())
     }
+}
+
+/// The setting, if it has that shape.
+fn shaped<'r, 'a>(place: Place<'r, 'a>, shape: Shape, at: &Path) -> Option<&'r mut dyn Setting<'a>> {
+    let target = place.open(false, at)?;
+    if target.shape() != shape {
+        mismatch(target, if shape == Shape::List { "a list" } else { "a map" }, "", at);
+        return None;
+    }
+    Some(target)
 }
 
 fn mismatch(target: &dyn Setting, found: &str, fix: &str, at: &Path) {
@@ -113,11 +134,14 @@ impl<'de: 'a, 'a> Visitor<'de> for Reader<'_, 'a> {
     }
 
     fn visit_unit<E: Error>(self) -> Result<(), E> {
-        if self.null_is_absent { Ok(()) } else { self.scalar("null", &mut |_, _| false) }
+        if let Some(target) = self.place.open(true, &self.at) {
+            mismatch(target, "null", "", &self.at);
+        }
+        Ok(())
     }
 
     fn visit_bool<E: Error>(self, value: bool) -> Result<(), E> {
-        self.scalar("a boolean", &mut |target, _| target.take_bool(value))
+        self.scalar("a boolean", |target, _| target.take_bool(value))
     }
 
     fn visit_i64<E: Error>(self, number: i64) -> Result<(), E> {
@@ -129,61 +153,39 @@ impl<'de: 'a, 'a> Visitor<'de> for Reader<'_, 'a> {
     }
 
     fn visit_f64<E: Error>(self, number: f64) -> Result<(), E> {
-        self.scalar("a number", &mut |target, at| target.take_number(number, at))
+        self.scalar("a number", |target, at| target.take_number(number, at))
     }
 
     fn visit_borrowed_str<E: Error>(self, text: &'de str) -> Result<(), E> {
-        self.scalar(TEXT, &mut |target, at| target.take_text(text.into(), at))
+        self.scalar(TEXT, |target, at| target.take_text(text.into(), at))
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<(), E> {
-        self.scalar(TEXT, &mut |target, at| target.take_text(Text::owned(text), at))
+        self.scalar(TEXT, |target, at| target.take_text(Text::owned(text), at))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        let list = self.slot.present();
-        if list.shape() != Shape::List {
-            return IgnoredAny.visit_seq(items).map(|_| mismatch(list, "a list", "", &self.at));
-        }
+        let Some(list) = shaped(self.place, Shape::List, &self.at) else {
+            return IgnoredAny.visit_seq(items).map(drop);
+        };
         let mut index = 0;
-        while items.next_element_seed(Item { list, at: self.at.index(index) })?.is_some() {
+        while items
+            .next_element_seed(Reader { place: Place::ItemOf(list), at: self.at.index(index) })?
+            .is_some()
+        {
             index += 1;
         }
         Ok(())
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
-        let map = self.slot.present();
-        let null_is_absent = match map.shape() {
-            Shape::Record => true,
-            Shape::Map => false,
-            Shape::Scalar | Shape::List => {
-                return IgnoredAny.visit_map(members).map(|_| mismatch(map, "a map", "", &self.at));
-            }
+        let Some(map) = shaped(self.place, Shape::Map, &self.at) else {
+            return IgnoredAny.visit_map(members).map(drop);
         };
         while let Some(key) = members.next_key::<Text>()? {
-            let at = self.at.key(&key);
-            match map.member(&key, &at) {
-                Some(slot) => members.next_value_seed(Reader { slot, at, null_is_absent })?,
-                None => drop(members.next_value::<IgnoredAny>()?),
-            }
+            members.next_value_seed(Reader { place: Place::MemberOf(map, &key), at: self.at.key(&key) })?;
         }
         map.finish(&self.at);
         Ok(())
-    }
-}
-
-/// Adds an item to a list, once it is known that there is one.
-struct Item<'r, 'a> {
-    list: &'r mut dyn Setting<'a>,
-    at: Path<'r>,
-}
-
-impl<'de: 'a, 'a> DeserializeSeed<'de> for Item<'_, 'a> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        let slot = self.list.item().ok_or_else(|| D::Error::custom("not a list"))?;
-        Reader { slot, at: self.at, null_is_absent: false }.deserialize(deserializer)
     }
 }
