@@ -3,6 +3,7 @@
 mod exposure;
 #[path = "../src/fingerprint.rs"]
 mod fingerprint;
+mod layout;
 mod more;
 mod rows;
 mod schema;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::fingerprint::{lead, letters, parity, rank};
+use crate::layout::{Home, Statics};
 use crate::more;
 use crate::schema::{Condition, Conflict, Entry, Place, Provider};
 use crate::terms::{ProviderKind, ServiceRole, Writer};
@@ -59,15 +60,7 @@ struct Context<'a> {
 #[derive(Default)]
 struct Shared {
     sources: Vec<String>,
-    statics: BTreeMap<String, (usize, &'static str)>,
-}
-
-impl Shared {
-    /// A reference to the one static with this value. The compiler would keep every copy.
-    fn intern(&mut self, kind: &'static str, value: String) -> String {
-        let next = self.statics.len();
-        format!("&SHARED_{}", self.statics.entry(value).or_insert((next, kind)).0)
-    }
+    statics: Statics,
 }
 
 pub fn render(
@@ -89,53 +82,65 @@ pub fn render(
     templates.sort_by_key(|(key, _)| std::cmp::Reverse(glob(key).len()));
 
     let mut shared = Shared::default();
-    let mut key = |name: &str, opinions: &[Opinion]| render_key(name, opinions, &context, &mut shared);
-    let keys = list(exact.iter().map(|(name, opinions)| key(name, opinions)));
+    let mut key =
+        |name: &str, opinions: &[Opinion], home| render_key(name, opinions, home, &context, &mut shared);
+    let keys = list(exact.iter().map(|(name, opinions)| key(name, opinions, home_of(opinions))));
     let leads: Vec<_> =
         templates.iter().map(|(name, _)| lead(name.split(['{', '*']).next().unwrap_or_default())).collect();
     let templates = list(templates.iter().map(|(name, opinions)| {
         let pattern = glob(name);
         let (head, tail) = pattern.split_once('*').unwrap_or_default();
-        format!("Template {{ head: {head:?}, tail: {tail:?}, key: {} }}", key(name, opinions))
+        format!(
+            "Template {{ head: {head:?}, tail: {tail:?}, key: {} }}",
+            key(name, opinions, home_of(opinions))
+        )
     }));
     let revised = list(context.first_release.iter().filter_map(|(name, then)| {
         let now = by_key.get(name)?;
         let is_same = now.iter().map(Opinion::essence).eq(then.iter().map(Opinion::essence))
             && render_spellings(name, now) == render_spellings(name, then);
-        (!is_same).then(|| key(name, then))
+        (!is_same).then(|| key(name, then, Home::FirstRelease))
     }));
     let first_providers = first_release.iter().fold(0u64, |bits, (index, _)| bits | 1 << index);
     let prints = list(exact.iter().map(|(name, _)| format!("({:?}, {})", rank(name), parity(name))));
     let owned = providers.iter().enumerate().flat_map(|(index, provider)| {
         provider.owns.iter().map(move |prefix| format!("({prefix:?}, {index})"))
     });
+    let finalizers: Vec<_> = providers.iter().flat_map(|provider| &provider.finalizers).collect();
+
+    let Shared { sources, mut statics } = shared;
+    statics.table("PROVIDERS", "&[Provider]", list(providers.iter().map(render_provider)));
+    statics.table("KEYS", "&[&Key]", keys);
+    statics.table("FINGERPRINTS", "&[(u64, u64)]", prints);
+    let longest = exact.last().map_or(0, |(name, _)| name.len());
+    let shorter: Vec<_> =
+        (0..=longest).map(|length| exact.partition_point(|(name, _)| name.len() < length)).collect();
+    statics.table("SHORTER_KEYS", "&[u16]", format!("&{shorter:?}"));
+    statics.table("TEMPLATES", "&[Template]", templates);
+    statics.table("TEMPLATE_LEADS", "&[u64]", format!("&{leads:?}"));
+    statics.table("OWNED_PREFIXES", "&[(&str, u8)]", list(owned));
+    statics.table("FINALIZERS", "&[&str]", format!("&{finalizers:?}"));
+    add_likenesses(&exact, &mut statics);
     format!(
-        "pub static PROVIDERS: &[Provider] = {};\n\
-         pub static KEYS: &[Key] = {keys};\n\
-         pub static REVISED_KEYS: &[Key] = {revised};\n\
+        "pub static REVISED_KEYS: &[&Key] = {revised};\n\
          pub const FIRST_PROVIDERS: u64 = {first_providers};\n\
-         pub static FINGERPRINTS: &[(u64, u64)] = {prints};\n\
-         {}\
-         pub static TEMPLATES: &[Template] = {templates};\n\
-         pub static TEMPLATE_LEADS: &[u64] = &{leads:?};\n\
-         pub static OWNED_PREFIXES: &[(&str, u8)] = {};\n\
-         pub static FINALIZERS: &[&str] = &{:?};\n\
          pub static SOURCES: &[Citation] = {};\n{}",
-        list(providers.iter().map(render_provider)),
-        render_likenesses(&exact),
-        list(owned),
-        providers.iter().flat_map(|provider| &provider.finalizers).collect::<Vec<_>>(),
-        list(shared.sources.into_iter()),
-        shared
-            .statics
-            .iter()
-            .map(|(value, (index, kind))| format!("static SHARED_{index}: {kind} = {value};\n"))
-            .collect::<String>(),
+        list(sources.into_iter()),
+        statics.render(),
     )
 }
 
+/// A key lies with the earliest of its providers.
+fn home_of(opinions: &[Opinion]) -> Home {
+    opinions
+        .iter()
+        .map(|it| Home::of_provider(it.provider_index, &it.provider.name))
+        .min()
+        .unwrap_or(Home::Common)
+}
+
 /// The tables by which a Service's annotation is found under a wrong prefix or with other separators.
-fn render_likenesses(keys: &[(&&str, &Vec<Opinion>)]) -> String {
+fn add_likenesses(keys: &[(&&str, &Vec<Opinion>)], statics: &mut Statics) {
     let (mut hashes, mut prefixes) = (Vec::new(), BTreeMap::new());
     for (index, (key, opinions)) in keys.iter().enumerate() {
         let is_wanted = |it: &&Opinion| {
@@ -153,13 +158,10 @@ fn render_likenesses(keys: &[(&&str, &Vec<Opinion>)]) -> String {
     let misnomers = keys.iter().enumerate().flat_map(|(index, (_, opinions))| {
         opinions.iter().flat_map(|it| &it.entry.mistaken_as).map(move |name| (name, index))
     });
-    format!(
-        "pub static LETTERS: &[(u32, u16)] = &{hashes:?};\n\
-         pub static MISNOMERS: &[(&str, u16)] = &{:?};\n\
-         pub static PREFIXES: &[(&str, Providers)] = {};\n",
-        misnomers.collect::<Vec<_>>(),
-        list(prefixes.iter().map(|(prefix, readers)| format!("({prefix:?}, Providers({readers}))")))
-    )
+    let prefixes = prefixes.iter().map(|(prefix, readers)| format!("({prefix:?}, Providers({readers}))"));
+    statics.table("LETTERS", "&[(u32, u16)]", format!("&{hashes:?}"));
+    statics.table("MISNOMERS", "&[(&str, u16)]", format!("&{:?}", misnomers.collect::<Vec<_>>()));
+    statics.table("PREFIXES", "&[(&str, Providers)]", list(prefixes));
 }
 
 /// A key with each `{placeholder}` turned into `*`.
@@ -192,7 +194,13 @@ fn render_spellings(name: &str, opinions: &[Opinion]) -> Option<String> {
     })
 }
 
-fn render_key(name: &str, opinions: &[Opinion], context: &Context, shared: &mut Shared) -> String {
+fn render_key(
+    name: &str,
+    opinions: &[Opinion],
+    home: Home,
+    context: &Context,
+    shared: &mut Shared,
+) -> String {
     let any = |test: &dyn Fn(&Opinion) -> bool| opinions.iter().any(test);
     let spellings = render_spellings(name, opinions);
     let released = context.first_release.get(name).map_or(&[][..], Vec::as_slice);
@@ -200,7 +208,7 @@ fn render_key(name: &str, opinions: &[Opinion], context: &Context, shared: &mut 
     let entries = list(opinions.iter().map(|opinion| {
         let Entry { source, note, .. } = opinion.entry;
         shared.sources.push(format!("Citation {{ path: {source:?}, note: {note:?} }}"));
-        let facts = render_facts(opinion, shared);
+        let facts = render_facts(opinion, home, shared);
         let is_released = released.iter().any(|it| it.provider_index == opinion.provider_index);
         let more = format!(
             "More {{ {}, bears_on_exposure: {bears_on_exposure}, is_in_first_release: {is_released} }}",
@@ -210,11 +218,11 @@ fn render_key(name: &str, opinions: &[Opinion], context: &Context, shared: &mut 
             "Entry {{ provider_index: {}, source_index: {}, facts: {}, more: {} }}",
             opinion.provider_index,
             shared.sources.len() - 1,
-            shared.intern("Facts", facts),
-            shared.intern("More", more)
+            shared.statics.intern(home, "Facts", facts),
+            shared.statics.intern(home, "More", more)
         )
     }));
-    format!(
+    let key = format!(
         "Key {{ name: {name:?}, entries: {entries}, spellings: {}, private: {}, of_tool: {}, of_controller: {}, \
          of_load_balancer: {} }}",
         spellings.as_deref().unwrap_or("None"),
@@ -225,10 +233,11 @@ fn render_key(name: &str, opinions: &[Opinion], context: &Context, shared: &mut 
             opinion.provider.kind == ProviderKind::LoadBalancer
                 && opinion.on() == [Place::Role(ServiceRole::LoadBalancer)]
         }),
-    )
+    );
+    shared.statics.intern(home, "Key", key)
 }
 
-fn render_facts(opinion: &Opinion, shared: &mut Shared) -> String {
+fn render_facts(opinion: &Opinion, home: Home, shared: &mut Shared) -> String {
     let Opinion { provider, entry, .. } = opinion;
     let Entry { kinds, label, change, applied_to, writer, .. } = entry;
     let roles = opinion.on().iter().filter_map(|place| match place {
@@ -245,7 +254,7 @@ fn render_facts(opinion: &Opinion, shared: &mut Shared) -> String {
         entry.belongs,
         entry.value.as_ref().map_or("None".to_owned(), |value| format!(
             "Some({})",
-            shared.intern("ValueType", more::value(value))
+            shared.statics.intern(home, "ValueType", more::value(value))
         )),
         entry.otherwise.as_ref().or(provider.otherwise.as_ref()).map_or("", String::as_str),
         entry.add.unwrap_or(*change),

@@ -3,12 +3,9 @@
 /// The order of the key table: its length in the first byte, and then its last seven bytes.
 /// Keys share long prefixes, so their ends tell them apart soonest.
 pub fn rank(key: &str) -> u64 {
-    lowest_rank(key.len()) | key.as_bytes().last_chunk().map_or(0, |tail| u64::from_le_bytes(*tail) >> 8)
-}
-
-/// Where the keys of a length start. No key of the table is as long as 255 bytes.
-pub fn lowest_rank(length: usize) -> u64 {
-    (length.min(255) as u64) << 56
+    let tail = key.as_bytes().last_chunk().map_or(0, |tail| u64::from_le_bytes(*tail) >> 8);
+    // No key of the table is as long as 255 bytes.
+    (key.len().min(255) as u64) << 56 | tail
 }
 
 /// The first eight bytes, or 0 if there are fewer.

@@ -27,7 +27,7 @@ const TELLING_LETTERS: usize = 12;
 /// A listed provider's key for Services that has the letters of `key`, or has its name under a like prefix.
 pub fn mistaken_key(key: &str, listed: Providers) -> Option<&'static Key> {
     if let Some((_, index)) = MISNOMERS.iter().find(|(name, _)| *name == key) {
-        return KEYS.get(usize::from(*index)).filter(|it| it.entries_of(listed).next().is_some());
+        return KEYS.get(usize::from(*index)).copied().filter(|it| it.entries_of(listed).next().is_some());
     }
     let (prefix, name) = split(key);
     let alike = |text| {
@@ -35,7 +35,7 @@ pub fn mistaken_key(key: &str, listed: Providers) -> Option<&'static Key> {
         let first = LETTERS.partition_point(|(hash, _)| *hash < wanted);
         let found = LETTERS.iter().skip(first).take_while(move |(hash, _)| *hash == wanted);
         found
-            .filter_map(|(_, index)| KEYS.get(usize::from(*index)))
+            .filter_map(|(_, index)| KEYS.get(usize::from(*index)).copied())
             .filter(|it| it.entries_of(listed).next().is_some())
     };
     let misprefixed = |known: &&Key| {

@@ -91,7 +91,7 @@ impl Key {
     /// The key as the first release knew it. Only its spellings, its flags and what its entries say
     /// of placement, value and writer are sure to be as they were.
     pub fn in_first_release(&'static self) -> Option<&'static Self> {
-        let revised = REVISED_KEYS.iter().find(|key| key.name == self.name);
+        let revised = REVISED_KEYS.iter().copied().find(|key| key.name == self.name);
         revised.or_else(|| self.entries.iter().any(Entry::is_in_first_release).then_some(self))
     }
 

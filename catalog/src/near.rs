@@ -1,8 +1,8 @@
 //! Finds the key that a misspelling was meant to be.
 
 use crate::distance::distance;
-use crate::fingerprint::{lowest_rank, parity};
-use crate::tables::{FINGERPRINTS, KEYS};
+use crate::fingerprint::parity;
+use crate::lookup::of_lengths;
 use crate::{Key, Providers};
 
 /// Two edits make another word of a name that is no longer than this.
@@ -37,17 +37,17 @@ pub fn likely_key(name: &str, listed: Providers) -> Option<&'static Key> {
 }
 
 fn nearest(name: &str, listed: Providers, max_edits: usize) -> Option<&'static Key> {
-    let start = |length| FINGERPRINTS.partition_point(|(rank, _)| *rank < lowest_rank(length));
-    let (shortest, longest) =
-        (start(name.len().saturating_sub(max_edits)), start(name.len() + max_edits + 1));
-    let prints = FINGERPRINTS.get(shortest..longest).filter(|prints| !prints.is_empty())?;
+    let (prints, keys) = of_lengths(name.len().saturating_sub(max_edits), name.len() + max_edits);
+    if prints.is_empty() {
+        return None;
+    }
     let bits = parity(name);
     prints
         .iter()
-        .zip(KEYS.get(shortest..)?)
+        .zip(keys)
         .filter(|((_, other), _)| (bits ^ other).count_ones() as usize <= 2 * max_edits)
         .filter(|(_, key)| key.name.contains('/') && key.entries_of(listed).next().is_some())
-        .filter_map(|(_, key)| Some((distance(name.as_bytes(), key.name.as_bytes(), max_edits)?, key)))
+        .filter_map(|(_, key)| Some((distance(name.as_bytes(), key.name.as_bytes(), max_edits)?, *key)))
         .min_by_key(|(edits, _)| *edits)
         .map(|(_, key)| key)
 }
