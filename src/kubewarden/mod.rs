@@ -2,6 +2,8 @@
 
 #[cfg(target_os = "wasi")]
 mod guest;
+#[cfg(any(target_os = "wasi", test))]
+mod heap;
 mod reads;
 mod wire;
 

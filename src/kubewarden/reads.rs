@@ -3,8 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
-use serde::Deserialize;
-
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::json::{self, Members};
@@ -51,9 +50,18 @@ impl<'h> Reader<'h> {
     }
 
     pub fn read_namespace<'a>(&'a self, name: &Text<'a>, cluster: &mut Cluster<'a>) {
-        let query = serde_json::json!({"api_version": "v1", "kind": "Namespace", "name": name, "disable_cache": false});
-        let answer =
-            self.namespace.get_or_init(|| (self.host_call)("get_resource", query.to_string().as_bytes()));
+        #[derive(Serialize)]
+        struct Query<'q> {
+            api_version: &'q str,
+            disable_cache: bool,
+            kind: &'q str,
+            name: &'q str,
+        }
+
+        let query = Query { api_version: "v1", disable_cache: false, kind: "Namespace", name };
+        let answer = self.namespace.get_or_init(|| {
+            (self.host_call)("get_resource", &serde_json::to_vec(&query).map_err(|error| error.to_string())?)
+        });
         match parse::<Item>(answer).and_then(|item| item.metadata.keys(None)) {
             Ok(keys) => drop(cluster.namespaces.insert(name.clone(), keys)),
             Err(failure) => cluster.namespace_failure = Some(failure),
