@@ -225,8 +225,7 @@ fn likeness(node: &Node, origin: Origin) -> Option<Likeness> {
     match (node.text("apiVersion"), node.text("kind")) {
         // Many tools' own configuration has these two fields.
         (Some(api_version), Some(_)) => {
-            let is_configuration =
-                !(has_body || is_service) || group(api_version) == "kustomize.config.k8s.io";
+            let is_configuration = !is_service && (!has_body || configures_kustomize(node, api_version));
             (origin.is_found && is_configuration).then_some(Likeness::None)
         }
         (None, Some("Kustomization" | "Component")) if !has("spec") => Some(Likeness::None),
@@ -234,6 +233,14 @@ fn likeness(node: &Node, origin: Origin) -> Option<Likeness> {
         _ if has_body => Some(Likeness::Fragment),
         _ => Some(Likeness::None),
     }
+}
+
+/// A kustomization, or the settings of one of its built-in or other plugins.
+fn configures_kustomize(node: &Node, api_version: &str) -> bool {
+    let annotations = node.get("metadata").and_then(|metadata| metadata.get("annotations"));
+    api_version == "builtin"
+        || group(api_version) == "kustomize.config.k8s.io"
+        || annotations.is_some_and(|it| it.get("config.kubernetes.io/function").is_some())
 }
 
 /// Does to the annotations what Helm or kustomize will do before the cluster sees them.

@@ -133,3 +133,29 @@ fn links_are_followed_once_and_bad_ones_are_skipped() {
     assert_eq!(ran.each("/objects", "file"), ["app/a.yaml", "app/c/b.yaml"]);
     assert_eq!(ran.each("/skipped", "file"), ["app/gone.yaml", "app/loop", "app/self.yaml"]);
 }
+
+#[test]
+fn the_settings_of_kustomizes_plugins_are_skipped() {
+    let function = "annotations: {config.kubernetes.io/function: 'exec: {path: ./label}'}";
+    let files: Files = &[
+        ("service.yaml", &SERVICE),
+        (
+            "built-in.yaml",
+            &"apiVersion: builtin\nkind: LabelTransformer\nmetadata: {name: a}\nlabels: {a: b}\n",
+        ),
+        (
+            "own.yaml",
+            &format!(
+                "apiVersion: example.com/v1\nkind: Labeller\nmetadata: {{name: a, {function}}}\nlabels: {{a: b}}\n"
+            ),
+        ),
+    ];
+    let output = run("check --verbose .", files);
+    assert_eq!(output.code, 0, "{}", output.stderr);
+    expect![[r#"
+        skipped: ./built-in.yaml: not a Kubernetes object
+        skipped: ./own.yaml: not a Kubernetes object
+        skipped: ./s.yaml: not a Kubernetes object
+    "#]]
+    .assert_eq(&output.stderr);
+}
