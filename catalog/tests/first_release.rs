@@ -39,7 +39,8 @@ fn a_newer_provider_finds_nothing_new_in_a_released_key() {
     for key in keys().filter(|key| key.in_first_release().is_some()) {
         for entry in key.entries.iter().filter(|entry| !entry.is_of(Providers::FIRST_RELEASE)) {
             let is_harmless = [entry.add, entry.change, entry.remove].iter().all(|it| !it.is_create_only());
-            assert!(is_harmless && entry.conflicts.is_empty(), "{} {}", entry.provider().name, key.name);
+            let has_no_conflict = entry.conflicts.is_empty() && entry.no_effect().is_empty();
+            assert!(is_harmless && has_no_conflict, "{} {}", entry.provider().name, key.name);
         }
     }
 }
