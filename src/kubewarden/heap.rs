@@ -94,30 +94,29 @@ unsafe impl GlobalAlloc for Heap {
 
 #[cfg(test)]
 mod tests {
+    use guarantees::{Dice, seeded};
+
     use super::*;
 
     #[test]
     fn no_block_disturbs_another() {
-        for seed in 1..200_usize {
-            let (heap, mut state) = (Box::new(Heap::new()), seed);
-            let mut below = |end: usize| {
-                state = state.wrapping_mul(1_103_515_245).wrapping_add(12_345);
-                (state >> 16) % end
-            };
+        for seed in 1..200 {
+            let (heap, choices) = (Box::new(Heap::new()), seeded(seed));
+            let mut dice = Dice::new(&choices);
             let mut live: Vec<(*mut u8, Layout, u8)> = Vec::new();
             heap.wake();
             for mark in 1..=u8::MAX {
-                let most = [9, 300, 9_000][below(3)];
-                let bytes = 1 + below(most);
-                let old = (!live.is_empty() && below(2) == 0).then(|| {
+                let most = dice.pick(&[9, 300, 9_000]);
+                let bytes = 1 + dice.below(most);
+                let old = (!live.is_empty() && dice.one_in(2)).then(|| {
                     let last = live.len() - 1;
-                    live.remove(if below(2) == 0 { last } else { below(last + 1) })
+                    live.remove(if dice.one_in(2) { last } else { dice.below(last + 1) })
                 });
                 let holds = |block, bytes, mark| unsafe {
                     std::slice::from_raw_parts(block, bytes) == vec![mark; bytes]
                 };
                 let (block, layout) = match old {
-                    Some((block, layout, _)) if below(2) == 0 => {
+                    Some((block, layout, _)) if dice.one_in(2) => {
                         unsafe { heap.dealloc(block, layout) };
                         continue;
                     }
@@ -127,7 +126,7 @@ mod tests {
                         (moved, Layout::from_size_align(bytes, layout.align()).unwrap())
                     }
                     None => {
-                        let layout = Layout::from_size_align(bytes, 1 << below(6)).unwrap();
+                        let layout = Layout::from_size_align(bytes, 1 << dice.below(6)).unwrap();
                         (unsafe { heap.alloc(layout) }, layout)
                     }
                 };
