@@ -3,7 +3,9 @@
 CARGO ?= cargo
 TARGET_DIR := $(abspath $(or $(CARGO_TARGET_DIR),target))
 BUILT := $(TARGET_DIR)/wasm32-wasip1/wasm/service_annotations_policy
-WASM_FLAGS := -C target-feature=+simd128 -C link-arg=-zstack-size=262144 -C link-arg=--compress-relocations
+WASM_FLAGS := -C target-feature=+simd128 -C link-arg=-zstack-size=262144
+# These names tell the copies of a generic function apart, for dev/layout/order.txt.
+WASM_FLAGS += -C symbol-mangling-version=v0
 # Paths of the build machine would otherwise end up in the module, and make it irreproducible.
 WASM_FLAGS += --remap-path-prefix=$(or $(CARGO_HOME),$(HOME)/.cargo)=/cargo
 
@@ -18,7 +20,9 @@ wasm-target:
 policy.wasm: FORCE | wasm-target
 	CARGO_BUILD_DEP_INFO_BASEDIR=. RUSTFLAGS="$(WASM_FLAGS)" \
 		$(CARGO) rustc --locked --lib --crate-type cdylib --profile wasm --target wasm32-wasip1
-	@cmp -s "$(BUILT).wasm" $@ || cp "$(BUILT).wasm" $@
+	@$(CARGO) build --locked --workspace --bin layout
+	"$(TARGET_DIR)/debug/layout" "$(BUILT).wasm" dev/layout/order.txt "$(BUILT).laid-out.wasm"
+	@cmp -s "$(BUILT).laid-out.wasm" $@ || cp "$(BUILT).laid-out.wasm" $@
 	@cp "$(BUILT).d" policy.d
 
 demo-program:

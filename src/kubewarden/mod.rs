@@ -4,6 +4,8 @@
 mod guest;
 #[cfg(any(target_os = "wasi", test))]
 mod heap;
+#[cfg(any(target_os = "wasi", test))]
+mod memcmp;
 mod reads;
 mod wire;
 
