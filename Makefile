@@ -6,6 +6,8 @@ BUILT := $(TARGET_DIR)/wasm32-wasip1/wasm/service_annotations_policy
 WASM_FLAGS := -C target-feature=+simd128 -C link-arg=-zstack-size=262144
 # These names tell the copies of a generic function apart, for dev/layout/order.txt.
 WASM_FLAGS += -C symbol-mangling-version=v0
+# A little less inlining than the default saves bytes, and no time shows.
+WASM_FLAGS += -C llvm-args=-inline-threshold=150
 # Paths of the build machine would otherwise end up in the module, and make it irreproducible.
 WASM_FLAGS += --remap-path-prefix=$(or $(CARGO_HOME),$(HOME)/.cargo)=/cargo
 

@@ -38,10 +38,10 @@ pub fn find<'a>(inspection: Inspection<'_, 'a>, found: &mut Findings<'_, 'a>) ->
         // Providers differ in how they read one list, so all that might serve the Service must miss a port.
         let mut missing = Vec::new();
         for entry in known.entries_of(listed).filter(|entry| !entry.ports().is_empty() && acts(entry)) {
-            scene.cx.budget.pay(Work::Parsing(3 * annotation.value.len()))?;
+            scene.cx.budget.pay(Work::Parsing(3 * annotation.value().len()))?;
             let present = present.as_ref().map_err(|halt| *halt)?;
             missing.push(entry.ports().iter().filter(|ports| ports.guard.holds(&view)).find_map(|ports| {
-                let port = ports.missing(annotation.key, annotation.value, present)?;
+                let port = ports.missing(annotation.key, annotation.value(), present)?;
                 Some(CheckProblem::MissingPort { entry, ports, port })
             }));
         }

@@ -12,12 +12,15 @@ use crate::keys::syntax::MAX_ANNOTATION_BYTES;
 const SHAPE_PASSES: usize = 6;
 
 pub fn find<'a>(inspection: Inspection<'_, 'a>, found: &mut Findings<'_, 'a>) -> Result<()> {
-    for (annotation, known) in inspection.known().filter(|(it, _)| it.value.len() <= MAX_ANNOTATION_BYTES) {
-        let value = &**annotation.value;
+    for (annotation, known) in inspection.known() {
         let readers =
             known.entries_of(inspection.listed).filter(|it| it.value.is_some() || it.shape().is_some());
         let passes: usize =
             readers.clone().map(|it| if it.shape().is_some() { SHAPE_PASSES } else { 1 }).sum();
+        if passes == 0 || annotation.value().len() > MAX_ANNOTATION_BYTES {
+            continue;
+        }
+        let value = &**annotation.value();
         inspection.scene.cx.budget.pay(Work::Parsing(value.len() * passes))?;
         let problem = |entry: &'static Entry| match entry.value {
             Some(form) if !form.accepts(value) => Some(CheckProblem::Invalid { entry }),

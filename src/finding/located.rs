@@ -46,7 +46,7 @@ impl<'a> Finding<'a> {
     }
 
     pub fn at_entry(origin: Origin<'a>, field: Field, entry: &Entry<'_, 'a>, problem: Problem<'a>) -> Self {
-        Self::at_key(origin, field, entry.key, Some(entry.value), problem)
+        Self::at_key(origin, field, entry.key, Some(entry.value()), problem)
     }
 
     pub fn of_object(origin: Origin<'a>, problem: Problem<'a>) -> Self {

@@ -21,6 +21,7 @@ fn unsettled_role(draft: &Draft) -> Option<usize> {
     draft.needs.iter().find_map(|need| if let Need::Role(role) = need { Some(*role) } else { None })
 }
 
+#[inline(never)]
 fn agreed<'a>(cx: Context<'_, 'a>, earlier: &[(usize, bool)], role: usize) -> Option<Draft<'a>> {
     let under = |holds| {
         let guesses = [earlier, &[(role, holds)]].concat();

@@ -11,6 +11,7 @@ use crate::report::{Outcome, Report};
 use crate::settings::Check;
 use crate::verdict::Verdict;
 
+#[inline(never)]
 pub fn judge<'a>(cx: Context<'_, 'a>) -> Verdict<'a> {
     let under = |role, guess| conclude(cx, draft_for(Context { guess, ..cx }, role));
     let mut verdict = under(cx.request.role(), Guess::FewestRules);

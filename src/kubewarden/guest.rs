@@ -5,7 +5,7 @@
 #![expect(unsafe_code, reason = "the host's functions take addresses in our memory")]
 
 use super::heap::Heap;
-use super::wire::{validate_settings, validate_with};
+use super::wire::{Cleanup, validate_and, validate_settings};
 
 #[global_allocator]
 static HEAP: Heap = Heap::new();
@@ -34,12 +34,13 @@ unsafe extern "C" {
 /// Returns whether there is a reply.
 #[unsafe(no_mangle)]
 extern "C" fn __guest_call(operation_bytes: usize, payload_bytes: usize) -> bool {
-    HEAP.wake();
+    // A policy server drops the instance after one call. Any other host loses the memory of one request.
+    let cleanup = if HEAP.wake() { Cleanup::Skip } else { Cleanup::Free };
     let (mut operation, mut payload) = (vec![0; operation_bytes], vec![0; payload_bytes]);
     // SAFETY: the host writes as many bytes as it named.
     unsafe { __guest_request(operation.as_mut_ptr(), payload.as_mut_ptr()) };
     let reply = match &*operation {
-        b"validate" => validate_with(&payload, &read_cluster),
+        b"validate" => validate_and(cleanup, &payload, &read_cluster),
         b"validate_settings" => validate_settings(&payload),
         b"protocol_version" => br#""v1""#.to_vec(),
         _ => {

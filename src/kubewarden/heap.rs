@@ -13,6 +13,7 @@ const WORD: usize = size_of::<u64>();
 #[repr(C, align(4096))]
 pub struct Heap {
     is_woken: Cell<bool>,
+    has_served: Cell<bool>,
     used: Cell<usize>,
     arena: UnsafeCell<[u64; ARENA_BYTES / WORD]>,
 }
@@ -23,13 +24,23 @@ unsafe impl Sync for Heap {}
 
 impl Heap {
     pub const fn new() -> Self {
-        Self { is_woken: Cell::new(false), used: Cell::new(0), arena: UnsafeCell::new([0; _]) }
+        Self {
+            is_woken: Cell::new(false),
+            has_served: Cell::new(false),
+            used: Cell::new(0),
+            arena: UnsafeCell::new([0; _]),
+        }
     }
 
-    /// A page that is read before it is written faults twice.
-    pub fn wake(&self) {
+    /// Begins a call, and says whether it is the instance's first.
+    pub fn wake(&self) -> bool {
+        // A page that is read before it is written faults twice.
         // SAFETY: the cell is ours, and nothing borrows from it.
         unsafe { self.is_woken.as_ptr().write_volatile(true) };
+        // SAFETY: likewise.
+        let is_first = !unsafe { self.has_served.as_ptr().read_volatile() };
+        self.has_served.set(true);
+        is_first
     }
 
     fn start(&self) -> *mut u8 {
@@ -80,6 +91,7 @@ unsafe impl GlobalAlloc for Heap {
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, bytes: usize) -> *mut u8 {
         match self.offset(block) {
             Some(offset) if self.is_last(offset, layout) && self.end_with(offset, bytes) => block,
+            Some(_) if bytes <= layout.size() => block,
             Some(_) => unsafe {
                 let moved = self.alloc(Layout::from_size_align_unchecked(bytes, layout.align()));
                 if !moved.is_null() {
@@ -104,7 +116,7 @@ mod tests {
             let (heap, choices) = (Box::new(Heap::new()), seeded(seed));
             let mut dice = Dice::new(&choices);
             let mut live: Vec<(*mut u8, Layout, u8)> = Vec::new();
-            heap.wake();
+            assert_eq!([heap.wake(), heap.wake(), heap.wake()], [true, false, false]);
             for mark in 1..=u8::MAX {
                 let most = dice.pick(&[9, 300, 9_000]);
                 let bytes = 1 + dice.below(most);

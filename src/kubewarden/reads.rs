@@ -49,6 +49,7 @@ impl<'h> Reader<'h> {
         if read == Read::Namespace { &self.namespace } else { &self.services }.get().is_some()
     }
 
+    #[inline(never)]
     pub fn read_namespace<'a>(&'a self, name: &Text<'a>, cluster: &mut Cluster<'a>) {
         #[derive(Serialize)]
         struct Query<'q> {
@@ -68,6 +69,7 @@ impl<'h> Reader<'h> {
         }
     }
 
+    #[inline(never)]
     pub fn read_services<'a>(&'a self, settings: &Settings, cluster: &mut Cluster<'a>) {
         #[derive(Deserialize)]
         struct List<'a> {

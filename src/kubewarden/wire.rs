@@ -1,5 +1,7 @@
 //! Kubewarden's JSON: payloads in, replies out.
 
+use std::mem;
+
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -62,7 +64,18 @@ pub fn validate(payload: &[u8]) -> Vec<u8> {
 
 /// Likewise, with the host's `kubernetes` calls: from an operation and its JSON to the answer or an error's text.
 pub fn validate_with(payload: &[u8], host_call: HostCall) -> Vec<u8> {
-    answer(payload, host_call).unwrap_or_else(|message| {
+    validate_and(Cleanup::Free, payload, host_call)
+}
+
+/// What becomes of the settings and the request once there is a reply.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cleanup {
+    Free,
+    Skip,
+}
+
+pub fn validate_and(cleanup: Cleanup, payload: &[u8], host_call: HostCall) -> Vec<u8> {
+    answer(payload, host_call, cleanup).unwrap_or_else(|message| {
         encode(&Reply { message: Some(message), code: Some(400), ..Reply::default() }, 0)
     })
 }
@@ -83,7 +96,7 @@ pub fn validate_settings(payload: &[u8]) -> Vec<u8> {
     encode(&SettingsReply { valid: message.is_none(), message }, 0)
 }
 
-fn answer(payload: &[u8], host_call: HostCall) -> Result<Vec<u8>, String> {
+fn answer(payload: &[u8], host_call: HostCall, cleanup: Cleanup) -> Result<Vec<u8>, String> {
     let pass = || Ok(encode(&Reply { accepted: true, ..Reply::default() }, 0));
     let json = within_limits(payload)?;
     let Ok(Payload { request, settings }) = serde_json::from_str(json) else {
@@ -105,14 +118,28 @@ fn answer(payload: &[u8], host_call: HostCall) -> Result<Vec<u8>, String> {
     let stored = is_update.then(|| object(request.old_object, "oldObject", Some(&submitted))).transpose()?;
     let request = Request::of_admission(submitted, stored, request.namespace, user);
 
+    let reply = judge_with_reads(&settings, &request, host_call, payload.len());
+    if cleanup == Cleanup::Skip {
+        mem::forget(settings);
+        mem::forget(request);
+    }
+    Ok(reply)
+}
+
+fn judge_with_reads(
+    settings: &Settings,
+    request: &Request,
+    host_call: HostCall,
+    payload_bytes: usize,
+) -> Vec<u8> {
     let (reader, budget, regexes) = (Reader::new(host_call), Budget::full(), Regexes::default());
     let mut cluster = Cluster::unread();
     loop {
-        let verdict = judge_in(Some(&cluster), &settings, &request, &budget, &regexes);
+        let verdict = judge_in(Some(&cluster), settings, request, &budget, &regexes);
         match verdict.needs.iter().map(|need| need.read()).find(|read| !reader.has_tried(*read)) {
-            None => return Ok(reply(&verdict, payload.len())),
+            None => return reply(&verdict, payload_bytes),
             Some(Read::Namespace) => reader.read_namespace(&request.namespace, &mut cluster),
-            Some(Read::Services) => reader.read_services(&settings, &mut cluster),
+            Some(Read::Services) => reader.read_services(settings, &mut cluster),
         }
     }
 }

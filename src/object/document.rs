@@ -7,7 +7,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::value::RawValue;
 
-use super::entries::{Entries, Metadata};
+use super::entries::{Entries, Metadata, Stated};
 use crate::json::{Members, push_member};
 use crate::keys::Field;
 use crate::text::Text;
@@ -77,11 +77,10 @@ impl<'de> Visitor<'de> for InMetadata<'de> {
                 push_member::<_, A::Error>(&mut in_metadata.0, (key, map.next_value()?))?;
                 continue;
             };
-            let members = map.next_value::<Option<Members<Option<Text>>>>()?;
-            let null_keys =
-                members.iter().flat_map(|members| &members.0).filter(|(_, value)| value.is_none());
-            nulls.extend(null_keys.map(|(key, _)| (field, key.clone())));
-            let entries = members.map(Entries::new);
+            let entries = map.next_value::<Option<Stated>>()?.map(|stated| {
+                nulls.extend(stated.nulls.into_iter().map(|key| (field, key)));
+                stated.entries
+            });
             blanks.retain(|(earlier, _)| *earlier != field);
             if entries.as_ref().is_none_or(Entries::is_empty) {
                 blanks.push((field, entries.clone()));

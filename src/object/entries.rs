@@ -1,12 +1,15 @@
 //! An object's annotations and labels.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
+use std::fmt;
 
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde::{Serialize, Serializer};
 use service_annotations_catalog::{self as catalog, Key};
 
+use super::value::Value;
 use crate::budget::{Budget, TooCostly, Work};
-use crate::json::Members;
+use crate::json::{Members, push_member};
 use crate::keys::{ByField, EditKind, Field, Pattern, Wildcards, letter_pairs, spellings};
 use crate::text::Text;
 
@@ -36,19 +39,23 @@ impl<'a> Metadata<'a> {
 struct Slot<'a> {
     key: Text<'a>,
     /// A removed key keeps its slot, so that stripping thousands moves nothing.
-    value: Option<Text<'a>>,
+    value: Option<Value<'a>>,
     // Worked out on first use: most keys of a stored object never need them.
     known: OnceCell<Option<&'static Key>>,
-    letter_pairs: OnceCell<u64>,
+    /// Zero until then.
+    letter_pairs: Cell<u64>,
 }
 
 impl<'a> Slot<'a> {
-    fn new(key: Text<'a>, value: Option<Text<'a>>) -> Self {
-        Self { key, value, known: OnceCell::new(), letter_pairs: OnceCell::new() }
+    fn new(key: Text<'a>, value: Value<'a>) -> Self {
+        Self { key, value: Some(value), known: OnceCell::new(), letter_pairs: Cell::new(0) }
     }
 
     fn has_letter_pairs(&self, wanted: u64) -> bool {
-        wanted == 0 || wanted & !self.letter_pairs.get_or_init(|| letter_pairs(&self.key)) == 0
+        if wanted != 0 && self.letter_pairs.get() == 0 {
+            self.letter_pairs.set(letter_pairs(&self.key));
+        }
+        wanted & !self.letter_pairs.get() == 0
     }
 
     fn known(&self) -> Option<&'static Key> {
@@ -62,8 +69,14 @@ pub struct Entry<'e, 'a> {
     /// The same until a key is added.
     position: usize,
     pub key: &'e Text<'a>,
-    pub value: &'e Text<'a>,
+    value: &'e Value<'a>,
     pub known: Option<&'static Key>,
+}
+
+impl<'e, 'a> Entry<'e, 'a> {
+    pub fn value(&self) -> &'e Text<'a> {
+        self.value.text()
+    }
 }
 
 /// A set of one map's entries.
@@ -92,10 +105,14 @@ impl Marks {
 pub struct Entries<'a>(Vec<Slot<'a>>);
 
 impl<'a> Entries<'a> {
-    /// Kubernetes reads a null value as an empty one, and lets the last of two equal keys win.
+    /// Kubernetes reads a null value as an empty one.
     pub fn new(Members(members): Members<'a, Option<Text<'a>>>) -> Self {
-        let slot = |(key, value): (_, Option<_>)| Slot::new(key, Some(value.unwrap_or_default()));
-        let mut slots: Vec<_> = members.into_iter().map(slot).collect();
+        let slot = |(key, value): (_, Option<_>)| Slot::new(key, Value::Read(value.unwrap_or_default()));
+        Self::sorted(members.into_iter().map(slot).collect())
+    }
+
+    /// Kubernetes lets the last of two equal keys win.
+    fn sorted(mut slots: Vec<Slot<'a>>) -> Self {
         if !slots.is_sorted_by(|a, b| a.key < b.key) {
             slots.reverse();
             slots.sort_by_cached_key(|slot| slot.key.clone());
@@ -111,7 +128,7 @@ impl<'a> Entries<'a> {
 
     /// Of its keys and values together.
     pub fn bytes(&self) -> usize {
-        self.0.iter().filter_map(|slot| Some(slot.key.len() + slot.value.as_ref()?.len())).sum()
+        self.0.iter().filter_map(|slot| Some(slot.key.len() + slot.value.as_ref()?.text().len())).sum()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -137,7 +154,7 @@ impl<'a> Entries<'a> {
     }
 
     pub fn get(&self, key: &str) -> Option<&Text<'a>> {
-        self.0.get(self.search(key).ok()?)?.value.as_ref()
+        self.0.get(self.search(key).ok()?)?.value.as_ref().map(Value::text)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Entry<'_, 'a>> {
@@ -193,7 +210,7 @@ impl<'a> Entries<'a> {
         match self.search(&key) {
             Ok(position) => self.fill(position, Some(value)),
             Err(position) => {
-                self.0.insert(position, Slot::new(key, Some(value)));
+                self.0.insert(position, Slot::new(key, Value::Read(value)));
                 return self.slots() - position;
             }
         }
@@ -206,7 +223,7 @@ impl<'a> Entries<'a> {
 
     fn fill(&mut self, position: usize, value: Option<Text<'a>>) {
         if let Some(slot) = self.0.get_mut(position) {
-            slot.value = value;
+            slot.value = value.map(Value::Read);
         }
     }
 
@@ -227,8 +244,8 @@ impl<'a> Entries<'a> {
         .map(|(slot, before, after)| Difference {
             key: &slot.key,
             known: slot.known(),
-            before,
-            after,
+            before: before.map(Value::text),
+            after: after.map(Value::text),
         })
     }
 }
@@ -238,6 +255,41 @@ pub struct Difference<'e, 'a> {
     pub known: Option<&'static Key>,
     pub before: Option<&'e Text<'a>>,
     pub after: Option<&'e Text<'a>>,
+}
+
+/// A map as a request states it.
+#[derive(Default)]
+pub struct Stated<'a> {
+    pub entries: Entries<'a>,
+    /// The keys whose value was null.
+    pub nulls: Vec<Text<'a>>,
+}
+
+impl<'de> Deserialize<'de> for Stated<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Stated<'de> {
+    type Value = Self;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        let mut slots = Vec::with_capacity(8);
+        while let Some(key) = map.next_key::<Text>()? {
+            let value = Value::after(&key, &mut map)?.unwrap_or_else(|| {
+                self.nulls.push(key.clone());
+                Value::Read(Text::default())
+            });
+            push_member::<_, A::Error>(&mut slots, Slot::new(key, value))?;
+        }
+        slots.shrink_to_fit();
+        Ok(Self { entries: Entries::sorted(slots), ..self })
+    }
 }
 
 impl Serialize for Entries<'_> {

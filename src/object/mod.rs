@@ -7,6 +7,7 @@ mod parts;
 mod placeholders;
 mod request;
 mod spec;
+mod value;
 
 pub use cluster::{Cluster, ReadFailure, unique_items};
 pub use document::{Document, Patched};

@@ -95,7 +95,7 @@ impl<'a> Request<'a> {
     pub(crate) fn has_placeholder_in(&self, test: fn(&Key) -> bool) -> bool {
         let annotations = self.object.metadata().annotations.iter().filter(|it| it.known.is_some_and(test));
         let in_spec = self.object.spec.iter().flat_map(|spec| spec.exposure_texts());
-        self.has_placeholders && annotations.map(|it| &**it.value).chain(in_spec).any(has_placeholder)
+        self.has_placeholders && annotations.map(|it| &**it.value()).chain(in_spec).any(has_placeholder)
     }
 
     pub(crate) fn has_unsettled_exposure(&self) -> bool {

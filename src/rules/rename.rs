@@ -18,10 +18,10 @@ pub fn find<'a>(search: &Search<'_, 'a>, found: &mut Findings<'_, 'a>) -> Result
     let is_as_stored = |key: &str| stored.is_some_and(|stored| stored.get(key) == entries.get(key));
     for (by, old, to) in renames(search)? {
         let value = match entries.get(&to) {
-            None => Some(old.value),
-            Some(new) if new == old.value => Some(new),
+            None => Some(old.value()),
+            Some(new) if new == old.value() => Some(new),
             // A chart goes on sending the old key, and so edits the value there.
-            Some(new) if is_as_stored(&to) => Some(if is_as_stored(old.key) { new } else { old.value }),
+            Some(new) if is_as_stored(&to) => Some(if is_as_stored(old.key) { new } else { old.value() }),
             Some(_) => None,
         };
         let Some(value) = value else {
@@ -64,7 +64,7 @@ pub fn applied<'s, 'a>(scene: Scene<'s, 'a>) -> Result<Cow<'s, Metadata<'a>>> {
             let entries = &mut renamed.to_mut()[field];
             entries.write(old.key, None, scene.cx.budget)?;
             if entries.get(&to).is_none() {
-                entries.write(&to, Some(old.value.clone()), scene.cx.budget)?;
+                entries.write(&to, Some(old.value().clone()), scene.cx.budget)?;
             }
         }
     }

@@ -17,7 +17,7 @@ pub fn find<'a>(search: &Search<'_, 'a>, found: &mut Findings<'_, 'a>) -> Result
             {
                 if !verbs.writes(entry.key) && !search.is_overruled(by, entry.key)? {
                     let wanted = pairs::after(search.scene, search.field, entry.key, None)?;
-                    if wanted.as_ref() != Some(entry.value) {
+                    if wanted.as_ref() != Some(entry.value()) {
                         found.add(search.mismatch(by, entry.key, wanted))?;
                     }
                 }

@@ -31,7 +31,7 @@ pub fn find_in_update<'a>(
                     scene,
                     field,
                     &keys,
-                    items(scene, entry.value)?.filter(|item| !held.contains(item)),
+                    items(scene, entry.value())?.filter(|item| !held.contains(item)),
                 )? {
                     found.add(Finding::at_entry(Origin::Rule(by), field, &entry, problem))?;
                 }

@@ -16,8 +16,8 @@ pub fn find<'a>(search: &Search<'_, 'a>, found: &mut Findings<'_, 'a>) -> Result
     let Search { scene, field, entries, .. } = *search;
     let budget = scene.cx.budget;
     let with_two_spellings = LazyCell::new(|| {
-        let known = entries.iter().filter(|entry| entry.known.is_some());
-        known.filter_map(|entry| Some((entry, spellings::other(field, entry.key)?))).collect::<Vec<_>>()
+        let likely = entries.iter().filter(|entry| entry.known.is_some_and(|key| key.spellings.is_some()));
+        likely.filter_map(|entry| Some((entry, spellings::other(field, entry.key)?))).collect::<Vec<_>>()
     });
     for (by, verbs) in search.verbs() {
         for (pattern, constraint) in verbs.values.iter() {
@@ -29,7 +29,7 @@ pub fn find<'a>(search: &Search<'_, 'a>, found: &mut Findings<'_, 'a>) -> Result
                 }
             }
             for entry in reached {
-                if let Some(problem) = judge_value(scene, constraint, entry.value)?
+                if let Some(problem) = judge_value(scene, constraint, entry.value())?
                     && !search.would_be_mended(by, verbs, &entry)?
                 {
                     found.add(search.finding_at(by, &entry, problem))?;

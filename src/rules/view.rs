@@ -84,7 +84,7 @@ impl<'v, 'a> View<'v, 'a> {
 
     fn bytes_of(self, is_read: impl Fn(&Key) -> bool) -> usize {
         let known = self.annotations.iter().filter(|entry| entry.known.is_some_and(&is_read));
-        known.map(|entry| entry.value.len()).sum::<usize>()
+        known.map(|entry| entry.value().len()).sum::<usize>()
             + self.object.spec.as_ref().map_or(0, |spec| spec.list_bytes())
     }
 }

@@ -47,7 +47,8 @@ impl<'a> Settings<'a> {
         let role =
             |(name, role): (Text<'a>, Box<_>)| Role::resolve(name.clone(), *role, &at_roles.key(&name));
         let roles: Vec<_> = written.roles.into_iter().map(role).collect();
-        let rule = |(index, rule)| Rule::resolve(index, rule, &roles, &at_rules.index(index));
+        let rule =
+            |(index, rule): (usize, Box<_>)| Rule::resolve(index, *rule, &roles, &at_rules.index(index));
         let listed =
             |names: Vec<written::ProviderName>| names.iter().fold(Providers::default(), |all, it| all | it.0);
         Self {

@@ -51,8 +51,8 @@ enum Test<'a> {
 
 impl<'a> Role<'a> {
     pub fn resolve(name: Text<'a>, role: written::Role<'a>, at: &Path) -> Self {
-        let selects = |selected, name, selector: Option<_>| {
-            selector.map(|it| Condition::Selects(selected, Selector::resolve(it, &at.key(name))))
+        let selects = |selected, name, selector: Option<Box<_>>| {
+            selector.map(|it| Condition::Selects(selected, Selector::resolve(*it, &at.key(name))))
         };
         let conditions = [
             role.namespaces.map(Condition::Namespaces),
@@ -65,11 +65,13 @@ impl<'a> Role<'a> {
             role.ports.map(Condition::Ports),
             selects(Selected::Namespace, "namespaceSelector", role.namespace_selector),
         ];
+        let mut conditions: Vec<_> = conditions.into_iter().flatten().collect();
+        conditions.shrink_to_fit();
         Self {
             name,
             kinds: role.kinds,
             types: role.types.map(|types| types.into_iter().filter_map(|name| name.0).collect()),
-            conditions: conditions.into_iter().flatten().collect(),
+            conditions,
         }
     }
 

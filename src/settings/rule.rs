@@ -101,5 +101,7 @@ fn look_up(names: &[Text], roles: &[Role], at: &Path) -> Vec<RoleRef> {
         }
         found
     };
-    names.iter().enumerate().filter_map(find).collect()
+    let mut found = Vec::with_capacity(names.len());
+    found.extend(names.iter().enumerate().filter_map(find));
+    found
 }

@@ -28,7 +28,7 @@ record! {
         /// Named roles, beside LoadBalancer, NodePort, ClusterIP, Headless and ExternalName.
         "roles" => roles: Map<Text<'a>, Box<Role<'a>>>,
         /// The rules, in order. For each key, the last one that sets, defaults or strips it decides.
-        "rules" => rules: Vec<Rule<'a>>,
+        "rules" => rules: Vec<Box<Rule<'a>>>,
         /// The controllers whose annotations the checks know. Default: all.
         "providers" => providers: Option<Vec<ProviderName>>,
         /// What each built-in check does. Default: warn.
@@ -99,13 +99,13 @@ record! {
         /// Patterns of spec.loadBalancerClass. An empty one is no class.
         "loadBalancerClasses" => load_balancer_classes: Option<Vec<Pattern<'a>>>,
         /// A label selector over the labels.
-        "labelSelector" => label_selector: Option<Selector<'a>>,
+        "labelSelector" => label_selector: Option<Box<Selector<'a>>>,
         /// A label selector over the annotations.
-        "annotationSelector" => annotation_selector: Option<Selector<'a>>,
+        "annotationSelector" => annotation_selector: Option<Box<Selector<'a>>>,
         /// A label selector over the labels of the object's Namespace. It needs a grant to read Namespaces.
-        "namespaceSelector" => namespace_selector: Option<Selector<'a>>,
+        "namespaceSelector" => namespace_selector: Option<Box<Selector<'a>>>,
         /// A label selector over a Service's spec.selector.
-        "podSelector" => pod_selector: Option<Selector<'a>>,
+        "podSelector" => pod_selector: Option<Box<Selector<'a>>>,
     }
 }
 

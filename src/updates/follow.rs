@@ -45,6 +45,7 @@ pub fn drop_refused<'a>(tracked: &Tracked<'_, 'a>, draft: &mut Draft<'a>) -> Res
 }
 
 /// Changes or removes what the policy added, as far as that causes no denial. None if nothing moves.
+#[inline(never)]
 pub fn follow<'a>(
     tracked: &Tracked<'_, 'a>,
     draft: &Draft<'a>,

@@ -37,13 +37,13 @@ impl<'s, 'a> Tracked<'s, 'a> {
         let others = |object: &'a Metadata<'a>| -> Result<Vec<_>> {
             let others =
                 object.annotations.iter().filter(|it| own::is_record(it.key) && *it.key != record_key);
-            others.map(|it| Ok(record::read(Some(it.value), budget)?)).collect()
+            others.map(|it| Ok(record::read(Some(it.value()), budget)?)).collect()
         };
         let (mut recorded, mut others_stored, mut others_submitted) = (Vec::new(), Vec::new(), Vec::new());
         if let Some(stored) = request.stored.as_ref().map(|stored| stored.metadata()) {
             let record = record::read(stored.annotations.get(&record_key), budget)?;
             recorded.extend(
-                still_true(&record, stored).map(|(field, it)| (field, it.key.clone(), it.value.clone())),
+                still_true(&record, stored).map(|(field, it)| (field, it.key.clone(), it.value().clone())),
             );
             (others_stored, others_submitted) = (others(stored)?, others(request.object.metadata())?);
             budget.pay(Work::Visits(recorded.len() * (others_stored.len() + others_submitted.len())))?;
@@ -68,6 +68,7 @@ impl<'s, 'a> Tracked<'s, 'a> {
     }
 
     /// Brings the record of an admitted object up to date, as far as there is room for it.
+    #[inline(never)]
     pub fn update_record(&self, draft: &mut Draft<'a>) -> Result<()> {
         let kept = self.kept(&draft.metadata)?;
         let whole = match self.with_new_entries(kept.clone(), draft) {
@@ -123,7 +124,7 @@ impl<'s, 'a> Tracked<'s, 'a> {
         // A rule that has moved here from another deployment brings its keys along.
         for (field, entry) in self.others_stored.iter().flat_map(|other| still_true(other, result)) {
             if self.given_value(field, entry.key)?.is_some() {
-                record[field].write(entry.key, Some(entry.value.clone()), cx.budget)?;
+                record[field].write(entry.key, Some(entry.value().clone()), cx.budget)?;
             }
         }
         Ok(record)
@@ -137,5 +138,5 @@ fn still_true<'r, 'a>(
 ) -> impl Iterator<Item = (Field, Entry<'r, 'a>)> {
     let entries =
         Field::ALL.into_iter().flat_map(move |field| record[field].iter().map(move |entry| (field, entry)));
-    entries.filter(|(field, entry)| object[*field].get(entry.key) == Some(entry.value))
+    entries.filter(|(field, entry)| object[*field].get(entry.key) == Some(entry.value()))
 }

@@ -1,6 +1,6 @@
 //! The waPC edge: operations, exemptions, and what a reply carries.
 
-use policy_host::request;
+use policy_host::{Reply, payload, request};
 use serde_json::{Value, json};
 
 use crate::support::{object, policy, yaml};
@@ -52,4 +52,51 @@ fn warnings_past_the_budget_are_counted() {
         let told = warnings.concat().matches("label key-").count();
         assert_eq!(warnings.last().unwrap(), &format!("shop/app: and {} more", 500 - told));
     }
+}
+
+const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+
+/// The reply to a request whose objects, the submitted one first, have this JSON for kubectl's annotation.
+fn with_last_applied(settings: &str, values: &[&str]) -> Reply {
+    let service = |mark: &str| {
+        let mut service = object("{}");
+        service["metadata"]["annotations"] = json!({LAST_APPLIED: mark});
+        service
+    };
+    let stored = values.get(1).map(|_| service("@1"));
+    let settings = yaml(&settings.replace("KEY", LAST_APPLIED));
+    let mut text = String::from_utf8(payload(&settings, &request(&service("@0"), stored.as_ref()))).unwrap();
+    for (index, value) in values.iter().enumerate() {
+        text = text.replace(&format!("\"@{index}\""), value);
+    }
+    serde_json::from_slice(&policy().call("validate", text.as_bytes()).unwrap().reply).unwrap()
+}
+
+#[test]
+fn rules_see_the_text_of_the_last_applied_configuration() {
+    let one_of = r#"rules: [{name: a, annotations: {values: {KEY: {oneOf: ['"a"', b, '']}}}}]"#;
+    for json in [r#""\"a\"""#, r#""\u0022a\u0022""#, r#""b""#, "null"] {
+        assert!(with_last_applied(one_of, &[json]).accepted, "{json}");
+    }
+    for json in [r#""\"b\"""#, r#""a""#, r#""\ud800""#] {
+        let reply = with_last_applied(one_of, &[json]);
+        assert_eq!((reply.accepted, reply.code), (false, None), "{json}");
+    }
+    for json in ["1", "{}", r#"["b"]"#] {
+        assert_eq!(with_last_applied("{}", &[json]).code, Some(400), "{json}");
+    }
+
+    let immutable = "rules: [{name: a, annotations: {immutable: [KEY]}}]";
+    for (json, is_same) in [(r#""\"a""#, true), (r#""\u0022a""#, true), (r#""\"b""#, false), ("null", false)]
+    {
+        assert_eq!(with_last_applied(immutable, &[json, r#""\"a""#]).accepted, is_same, "{json}");
+    }
+}
+
+#[test]
+fn a_repair_keeps_the_last_applied_configuration() {
+    let reply =
+        with_last_applied("rules: [{name: a, annotations: {set: {a: b}}}]", &[r#""{\"a\":\"\u00e9\"}\n""#]);
+    let expected = json!({"a": "b", LAST_APPLIED: "{\"a\":\"\u{e9}\"}\n"});
+    assert_eq!(reply.mutated_object.unwrap()["metadata"]["annotations"], expected);
 }

@@ -61,8 +61,16 @@ impl<'a, T: Slot<'a> + Default> Setting<'a> for Vec<T> {
     }
 
     fn item(&mut self) -> Option<&mut dyn Setting<'a>> {
-        Some(self.push_mut(T::default()).present())
+        Some(push_tightly(self, T::default()).present())
     }
+}
+
+/// Most lists are short, and a request pays for every page that it touches.
+fn push_tightly<T>(list: &mut Vec<T>, item: T) -> &mut T {
+    if list.len() < 3 {
+        list.reserve_exact(1);
+    }
+    list.push_mut(item)
 }
 
 /// A map whose keys the user chooses, sorted by key.
@@ -106,7 +114,7 @@ impl<'a, K: From<Text<'a>> + Deref<Target = str>, T: Slot<'a> + Default> Setting
     }
 
     fn member(&mut self, key: &Text<'a>, _: bool, _: &Path) -> Option<&mut dyn Setting<'a>> {
-        Some(self.0.push_mut((key.clone().into(), T::default())).1.present())
+        Some(push_tightly(&mut self.0, (key.clone().into(), T::default())).1.present())
     }
 
     fn finish(&mut self, at: &Path) {

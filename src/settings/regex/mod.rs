@@ -60,6 +60,7 @@ pub struct Regexes(RefCell<Vec<(Box<str>, Rc<Regex>)>>);
 
 impl Regexes {
     /// None if it cannot be used.
+    #[inline(never)]
     pub fn get(&self, source: &str, budget: &Budget) -> Result<Option<Rc<Regex>>, TooCostly> {
         let mut kept = self.0.borrow_mut();
         budget.pay(Work::Scanning(source.len()))?;
