@@ -1,4 +1,4 @@
-//! Puts functions in a given order. Wasmtime keeps it, and by the next request little of the code is still in the caches.
+//! Puts functions in a given order. Wasmtime keeps it, so the code that a request runs lies together.
 
 use std::collections::btree_map::{BTreeMap, IntoValues};
 
