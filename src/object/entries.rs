@@ -1,6 +1,6 @@
 //! An object's annotations and labels.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
@@ -42,20 +42,16 @@ struct Slot<'a> {
     value: Option<Value<'a>>,
     // Worked out on first use: most keys of a stored object never need them.
     known: OnceCell<Option<&'static Key>>,
-    /// Zero until then.
-    letter_pairs: Cell<u64>,
+    letter_pairs: OnceCell<u64>,
 }
 
 impl<'a> Slot<'a> {
     fn new(key: Text<'a>, value: Value<'a>) -> Self {
-        Self { key, value: Some(value), known: OnceCell::new(), letter_pairs: Cell::new(0) }
+        Self { key, value: Some(value), known: OnceCell::new(), letter_pairs: OnceCell::new() }
     }
 
     fn has_letter_pairs(&self, wanted: u64) -> bool {
-        if wanted != 0 && self.letter_pairs.get() == 0 {
-            self.letter_pairs.set(letter_pairs(&self.key));
-        }
-        wanted & !self.letter_pairs.get() == 0
+        wanted == 0 || wanted & !self.letter_pairs.get_or_init(|| letter_pairs(&self.key)) == 0
     }
 
     fn known(&self) -> Option<&'static Key> {

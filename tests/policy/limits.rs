@@ -340,3 +340,16 @@ fn exposure_pays_only_for_the_values_that_bear_on_it() {
         object(&format!("{{type: LoadBalancer, annotations: {{$aws-additional-resource-tags: {tags}}}}}"));
     assert_eq!(judge(&settings, &service, None).message, None);
 }
+
+#[test]
+fn a_key_without_letter_pairs_is_not_scanned_again_for_each_pattern() {
+    let patterns: Vec<_> = (0..200).map(|index| format!("*key-{index}*")).collect();
+    let settings = json!({"rules": [{"name": "a", "annotations": {"deny": patterns}}]});
+    let instructions = |letter: &str| {
+        let mut service = object("{}");
+        service["metadata"]["annotations"] = json!({letter.repeat(50_000): "a"});
+        policy().call("validate", &payload(&settings, &request(&service, None))).unwrap().instructions
+    };
+    let (stars, letters) = (instructions("*"), instructions("a"));
+    assert!(stars < 2 * letters, "{stars} against {letters}");
+}
