@@ -20,8 +20,9 @@ policy.wasm: FORCE | wasm-target
 	@cmp -s "$(BUILT).wasm" $@ || cp "$(BUILT).wasm" $@
 	@cp "$(BUILT).d" policy.d
 
+# Selecting the workspace would build the command's Kubernetes client too.
 demo-program:
-	@$(CARGO) build --locked --workspace --bin demo
+	@$(CARGO) build --locked --package demo
 
 # Each of the two builds has long stretches on one core, so they run side by side.
 demo:
