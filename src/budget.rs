@@ -62,6 +62,11 @@ pub enum Work {
         bytes: usize,
         tests: usize,
     },
+    /// Copying a field of the spec for one rule.
+    SpecField {
+        items: usize,
+        bytes: usize,
+    },
     /// Editing a `name=value` list.
     Pairs {
         bytes: usize,
@@ -103,6 +108,7 @@ impl Work {
             Self::Precedence => (5_000, 0),
             Self::Finding { key_bytes, value_bytes } => (30_000 + at(300, key_bytes), at(12, value_bytes)),
             Self::Frontend { keys, bytes, tests } => (at(1_000, keys), at(2_000 + at(20, bytes), tests + 1)),
+            Self::SpecField { items, bytes } => (at(600, items), at(2, bytes)),
             Self::Pairs { bytes, decisions } => (at(120, bytes), decisions.saturating_mul(1_500)),
             Self::EditDistance { cells } => (at(60, cells), 0),
             Self::UniqueItems { bytes, lookups } => (300 + at(120, bytes), lookups.saturating_mul(5_000)),

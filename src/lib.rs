@@ -27,7 +27,7 @@
 mod budget;
 mod checks;
 mod context;
-
+mod date;
 mod engine;
 mod exposure;
 mod fallible;
@@ -49,6 +49,7 @@ mod safeguards;
 mod state;
 mod verdict;
 
+pub use date::{Date, parse_date, today};
 pub use engine::judge;
 pub use exposure::Level;
 pub use keys::Field;
@@ -57,5 +58,7 @@ pub use kubewarden::{validate_settings, validate_with};
 pub use limits::denial_for_size;
 pub use object::{Cluster, Object, Request, Unreadable, has_placeholder};
 
-pub use settings::{Advice, Read, Settings, SettingsError, SettingsErrors, Step};
+pub use settings::{
+    Advice, Approvable, Approval, Read, Settings, SettingsError, SettingsErrors, Standing, Step,
+};
 pub use verdict::{Change, Exposure, Location, Outcome, Report, Verdict};

@@ -53,6 +53,15 @@ pub enum ParentKind {
     Other,
 }
 
+/// How far the settings approve a parent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParentApproval {
+    /// For known callers.
+    Restricted,
+    /// For anyone.
+    Public,
+}
+
 /// One thing that an entrance makes reachable.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Published {

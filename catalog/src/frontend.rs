@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use crate::{Entrance, GoesBy, Published, Scope, ServiceRole, Site};
+use crate::{Entrance, GoesBy, Parent, ParentApproval, Published, Scope, ServiceRole, Site};
 
 /// What an object asks of a load balancer, and what it says of the one that it has.
 ///
@@ -54,6 +54,8 @@ pub struct Frontend {
     pub has_node_ports: bool,
     /// The declared pools whose selector it meets.
     pub selected_pools: BTreeSet<SmolStr>,
+    /// The parents that an approval covers, expired or not.
+    pub approved_parents: BTreeMap<Parent, ParentApproval>,
     /// The IPs that its `status` shows.
     pub status_ips: Vec<String>,
     /// The host names there.

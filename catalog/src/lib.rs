@@ -33,7 +33,7 @@ mod tables {
 
 pub use condition::{Condition, Conflict, Match, Test};
 pub use edit::{EditKind, KeyEdit, UnappliedEdit};
-pub use entrance::{Class, Entrance, Parent, ParentKind, Published};
+pub use entrance::{Class, Entrance, Parent, ParentApproval, ParentKind, Published};
 pub use entrance_kinds::{EntranceKind, FixedClasses, Publishes, entrance_kinds, fixed_classes};
 pub use exposure::{
     AccessRow, AddressRow, Claim, EditRow, ExposureTable, Pool, RangeSource, RepairKey, Scope,
@@ -46,7 +46,7 @@ pub use model::{Citation, Entry, Key, Provider, Providers, Spellings};
 pub use ports::{PortReference, ServicePorts};
 pub use shape::{Flaw, Json, Shape};
 pub use site::{DeclaredClass, Site};
-pub use suggest::{likely_key, mistaken_key, near_miss};
+pub use suggest::{are_opposites, likely_key, mistaken_key, near_miss};
 pub use terms::{
     Access, Address, Declaration, Effect, Families, GoesBy, Host, ListFormat, PortsBy, PortsIn, ProviderKind,
     Separator, ServiceRole, SpecField, Syntax, Writer,

@@ -28,6 +28,7 @@ pub fn conclude<'a>(cx: Context<'_, 'a>, mut draft: Draft<'a>) -> Verdict<'a> {
         request,
         settings,
         roles: Vec::new(),
+        approval: draft.approval,
         needs: draft.needs,
         repairs_converged: draft.repairs_converged,
         reports: repairs.chain(draft.unrepaired).map(|resolved| report(cx, resolved)).collect(),

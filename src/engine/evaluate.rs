@@ -6,6 +6,7 @@ use super::repair_loop::{refuse_outgrowing, repair_until_stable, warnings};
 use super::skip;
 use crate::context::{Abort, Context, Pass, Result};
 use crate::roles::Roles;
+use crate::rules::needed_approval;
 use crate::safeguards::{Safeguards, Tracked, follow, marker, type_change};
 use crate::settings::Action;
 use crate::state::{Draft, ObjectState, RuleSet};
@@ -20,7 +21,17 @@ pub fn evaluate<'a>(cx: Context<'_, 'a>, role: Option<ServiceRole>) -> Draft<'a>
         let state = ObjectState::new(cx, &rules);
         let safeguards = Safeguards::new(state);
         let mut draft = enforce(state, &safeguards, untouched())?;
-        match warnings(state.with(&draft.metadata), &safeguards) {
+        let repaired = state.with(&draft.metadata);
+        let needed = needed_approval(repaired, Pass::Enforcing)?;
+        let warned = warnings(repaired, &safeguards).and_then(|mut warnings| {
+            // A rule that is only on trial should foretell the end too.
+            let needed =
+                needed.map_or_else(|| needed_approval(repaired, Pass::Warning), |it| Ok(Some(it)))?;
+            warnings.extend(needed.and_then(|it| it.warning(cx.cluster.today)));
+            Ok(warnings)
+        });
+        draft.approval = needed.map(|it| it.approval);
+        match warned {
             Ok(warnings) => draft.warnings = warnings,
             Err(abort) => skip::note(cx, abort, Pass::Warning, &mut draft),
         }

@@ -38,6 +38,7 @@ fn agreed<'a>(cx: Context<'_, 'a>, earlier: &[(usize, bool)], role: usize) -> Op
     if without.metadata != with.metadata || enforced(&without) != enforced(&with) {
         return None;
     }
+    without.approval = without.approval.or(with.approval);
     without.needs.extend(&with.needs);
     if lines(&mut without.warnings.iter()) != lines(&mut with.warnings.iter()) {
         skip::note(cx, Abort::NeedsClusterData(Need::Namespace), Pass::Warning, &mut without);

@@ -27,10 +27,7 @@ fn is_about_what_is_stated(cx: Context, report: &Report) -> bool {
         // What a key needs beside it may be in the rest.
         _ if matches!(finding.origin, Origin::Check(Check::Conflict, _)) => false,
         Place::Key(field, key) => object.states(*field, key),
-        Place::Spec(field) => {
-            finding.value.is_some()
-                && (*field != "type" || object.service.iter().any(|it| it.spec.type_.is_some()))
-        }
+        Place::Spec(_) => finding.value.is_some(),
         Place::Object => matches!(finding.problem, Problem::Unjudged { .. }),
     }
 }

@@ -3,6 +3,7 @@
 //! Everything here is a pure function of the catalog's tables and of one or two states of an object.
 
 mod address;
+mod approvals;
 mod assess;
 mod callers;
 mod compare;
@@ -19,6 +20,7 @@ mod tests;
 mod update;
 mod ways;
 
+pub use approvals::Covering;
 pub use assess::{assess, is_served, likely_providers};
 pub use compare::MoreCallers;
 pub use level::Level;
@@ -27,4 +29,4 @@ pub use remedy::Remedy;
 pub use removal::{Exposed, Kept, exposed_by_strip, exposed_by_type_change, is_opened_by_strip};
 pub use repair::{all_private_keys, private_keys, repair};
 pub use update::{Advice, Hidden, Objection, Obstacle, Opening, judge_update};
-pub use ways::{ClassSetting, Through, Way};
+pub use ways::{ClassSetting, Through, Way, approved_parents};

@@ -2,7 +2,7 @@
 
 use super::fix::Edit;
 use crate::exposure::{Level, Objection, Reason, Remedy};
-use crate::settings::Rule;
+use crate::settings::{Approval, Rule};
 
 #[derive(Debug)]
 pub struct OverExposure<'a> {
@@ -12,6 +12,8 @@ pub struct OverExposure<'a> {
     pub remedy: Remedy,
     /// The live load balancer cannot take the remedy.
     pub needs_recreation: bool,
+    /// The approval that would admit it, had it not expired.
+    pub expired: Option<&'a Approval>,
     /// Why the stored object does not excuse it.
     pub objection: Option<Objection>,
     /// An edit of the repair, and the rule that forbids it.

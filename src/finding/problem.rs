@@ -10,7 +10,7 @@ use crate::context::{Abort, Pass};
 use crate::exposure::{Kept, Objection};
 use crate::keys::EditKind;
 use crate::object::ReadFailure;
-use crate::settings::{Breach, Constraint, NamespaceKey};
+use crate::settings::{Approval, Breach, Constraint, NamespaceKey};
 
 #[derive(Clone, Debug)]
 pub enum Problem<'a> {
@@ -54,6 +54,10 @@ pub enum Problem<'a> {
     LacksVariable {
         variable: NamespaceKey<'a>,
     },
+    /// The rule refuses every object that it applies to.
+    Forbidden,
+    /// The object needs this approval, which is in its last days.
+    ApprovalEnds(&'a Approval),
     TooExposed(Rc<OverExposure<'a>>),
     /// What the update leaves running may be above `maxExposure`, whatever the new keys say.
     UnsafeUpdate(Rc<Objection>),
@@ -143,6 +147,7 @@ impl Problem<'_> {
             Self::UnreadableItem { .. } => ProblemKind::UnreadableItem,
             Self::LacksVariable { .. } => ProblemKind::LacksVariable,
             Self::Taken { .. } => ProblemKind::Taken,
+            Self::Forbidden => ProblemKind::Forbidden,
             _ => ProblemKind::Other,
         }
     }
@@ -165,6 +170,7 @@ pub enum ProblemKind {
     UnreadableItem,
     LacksVariable,
     Taken,
+    Forbidden,
     /// One that is alone in its place.
     Other,
 }

@@ -13,6 +13,7 @@ use slog::{Logger, error, o, warn};
 
 use super::cluster::{ClusterReader, HostCall};
 use crate::budget::Budget;
+use crate::date::today;
 use crate::engine::judge_in;
 use crate::limits::{self, TooLarge};
 use crate::message::{self, ReplyText};
@@ -115,7 +116,7 @@ fn judge_with_reads(
     reader: &ClusterReader,
 ) -> (ValidationResponse, Option<Metadata>) {
     let (budget, regexes) = (Budget::full(), Regexes::default());
-    let (mut cluster, mut tried) = (Cluster::unread(), Vec::new());
+    let (mut cluster, mut tried) = (Cluster::unread().on(today()), Vec::new());
     loop {
         let verdict = judge_in(&cluster, settings, request, &budget, &regexes);
         let Some(read) = verdict.needs.iter().map(|need| need.read()).find(|read| !tried.contains(read))
@@ -140,11 +141,14 @@ fn log_troubles(verdict: &Verdict, log: &Logger) {
 fn response(verdict: &Verdict) -> ValidationResponse {
     let ReplyText { denial, warnings, repairs } =
         message::reply_text(verdict.reports(), &verdict.request.namespace, verdict.request.object.name());
+    let records = [("repairs", repairs), ("approval", verdict.approval().map(message::approval_record))];
+    let records: HashMap<_, _> =
+        records.into_iter().filter_map(|(name, text)| Some((name.to_owned(), text?))).collect();
     ValidationResponse {
         accepted: verdict.admitted(),
         message: denial,
         warnings: Some(warnings).filter(|warnings| !warnings.is_empty()),
-        audit_annotations: repairs.map(|repairs| HashMap::from([("repairs".to_owned(), repairs)])),
+        audit_annotations: Some(records).filter(|records| !records.is_empty()),
         ..ADMITTED
     }
 }

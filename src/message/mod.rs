@@ -1,5 +1,6 @@
 //! All the prose about findings.
 
+mod approval;
 mod checks;
 mod exposure;
 mod not_repaired;
@@ -12,6 +13,7 @@ mod unjudged;
 mod ways;
 mod words;
 
+pub use approval::approval_record;
 pub use reply::{ReplyText, reply_text};
 
 pub use redundancy::mark_redundant;

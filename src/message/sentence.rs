@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::words::{noun, past, write_choices};
-use super::{checks, not_repaired, over_exposure, unjudged};
+use super::{approval, checks, not_repaired, over_exposure, unjudged};
 use crate::escape::Escaped;
 use crate::finding::{
     CheckProblem, Finding, Lock, NotRepaired, Origin, Problem, Resolution, ResolvedFinding,
@@ -212,6 +212,9 @@ impl Report<'_> {
                     None => over_exposure::write_over_exposure(out, over_exposure),
                 }
             }
+            Problem::Forbidden => out
+                .write_str("objects like this one are not allowed; ask an administrator what to use instead"),
+            Problem::ApprovalEnds(approval) => approval::write_end(out, approval),
             Problem::UnsafeUpdate(objection) => objection.fmt(out),
             Problem::Check(problem) => checks::write_problem(out, self, &key, problem),
             Problem::NotAsStored => match self.fixed_value() {
@@ -250,6 +253,11 @@ impl Report<'_> {
                     "a value that matches {}",
                     Escaped::prose(&self.variables.expand(it).unwrap_or_default())
                 )
+            }),
+            (Breach::NoneOf, ..) => out.write_str("another value"),
+            (Breach::NotRegex, ..) => constraint.not_regex.iter().try_for_each(|it| {
+                let regex = self.variables.expand(it).unwrap_or_default();
+                write!(out, "a value that does not match {}", Escaped::prose(&regex))
             }),
             (Breach::Range, Some(min), Some(max)) => write!(out, "a number from {min} to {max}"),
             (Breach::Range, Some(min), None) => write!(out, "a number of at least {min}"),

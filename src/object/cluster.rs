@@ -9,12 +9,13 @@ use smol_str::{SmolStr, format_smolstr};
 use super::Object;
 use super::metadata::Metadata;
 use crate::budget::{Budget, TooCostly, Work};
+use crate::date::Date;
 use crate::keys::Field;
 
-/// The Namespaces and Services that a request is judged among. The default has none.
+/// The Namespaces and Services that a request is judged among, and the date. The default has none.
 #[derive(Debug, Default)]
-
 pub struct Cluster {
+    pub(crate) today: Option<Date>,
     pub(crate) namespaces: BTreeMap<SmolStr, Metadata>,
     /// By namespace and name.
     pub(crate) services: BTreeMap<(SmolStr, SmolStr), Metadata>,
@@ -41,6 +42,11 @@ pub enum ReadFailure {
 }
 
 impl Cluster {
+    /// Gives the date in UTC. Without it, an approval that has an end counts as expired.
+    pub fn on(self, today: Option<Date>) -> Self {
+        Self { today, ..self }
+    }
+
     /// Keeps a Namespace or a Service, in place of an earlier one of its name. Other kinds are left out.
     pub fn add(&mut self, object: Object) {
         self.add_in(object, "");

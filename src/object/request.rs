@@ -8,6 +8,7 @@ use smol_str::SmolStr;
 use super::Object;
 use super::entrance::{self, challenge};
 use super::placeholders::has_placeholder;
+use crate::settings::Approvable;
 
 /// The creation or update of one object.
 #[derive(Debug)]
@@ -118,6 +119,13 @@ impl Request {
             self.object.service.iter().flat_map(|it| &it.spec.type_).any(|it| has_placeholder(it));
         let request = Self { has_placeholders: true, ..self };
         if has_no_type { request.as_patch() } else { request }
+    }
+
+    /// The object, as approvals look at it.
+    pub fn approvable(&self) -> Approvable<'_> {
+        let Self { object, namespace, .. } = self;
+        let is_generate_name = object.given_name().is_none();
+        Approvable { kind: &object.kind, namespace, name: object.name(), is_generate_name }
     }
 
     pub(crate) fn is_placeholder(&self, value: &str) -> bool {

@@ -101,10 +101,18 @@ impl Service {
     fn fields_that_rules_read(&self) -> impl PartialEq + '_ {
         let spec = &self.spec;
         let of_load_balancer = [&spec.load_balancer_class, &spec.load_balancer_ip, &spec.ip_family_policy];
-        let of_routing = [&spec.type_, &spec.external_traffic_policy, &spec.external_name];
+        let of_routing =
+            [&spec.type_, &spec.external_traffic_policy, &spec.internal_traffic_policy, &spec.external_name];
         let lists = [self.external_ips(), self.source_ranges(), self.ip_families()];
         let ports: Vec<_> = self.ports().iter().map(|port| (port.port, &port.protocol)).collect();
-        (of_load_balancer, of_routing, lists, ports, self.has_node_ports())
+        (
+            of_load_balancer,
+            of_routing,
+            lists,
+            ports,
+            spec.allocate_load_balancer_node_ports,
+            self.has_node_ports(),
+        )
     }
 }
 

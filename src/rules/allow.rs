@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use service_annotations_catalog::are_opposites;
+
 use super::max_exposure;
 use super::shared::search::Search;
 use crate::budget::Work;
@@ -95,7 +97,9 @@ fn nearest_listed<'a>(search: &Search<'_, 'a>, scoped: &'a Verbs, key: &str) -> 
             if !scoped.is_out_of_scope(listed, budget)? {
                 budget.pay(Work::EditDistance { cells: key.len() * listed.len() })?;
                 let candidate = (strsim::osa_distance(key, listed), listed);
-                nearest = nearest.filter(|best| *best <= candidate).or(Some(candidate));
+                if nearest.is_none_or(|best| candidate < best) && !are_opposites(key, listed) {
+                    nearest = Some(candidate);
+                }
             }
         }
     }

@@ -1,5 +1,6 @@
 //! `maxExposure`: no entrance is above the limit. With `private`, the fix adds the absent keys that make
 //! it so, or on a live one puts back their stored values. Under either limit, it puts back a dropped id.
+//! An approval raises the limit, and no fix makes private what one covers, even once it has expired.
 
 use std::rc::Rc;
 
@@ -7,11 +8,15 @@ use service_annotations_catalog::Frontend;
 
 use super::shared::conflicts::refusing;
 use crate::context::{Pass, Result};
-use crate::exposure::{self, Level, Objection, assess};
-use crate::finding::{Edit, Finding, Findings, Fix, Origin, OverExposure, Problem};
+use crate::date::Date;
+use crate::exposure::{self, Covering, Level, Objection, assess};
+use crate::fallible::FallibleSearch;
+use crate::finding::{
+    Edit, Finding, Findings, Fix, Origin, OverExposure, Problem, Resolution, ResolvedFinding,
+};
 use crate::keys::{Field, spellings};
 use crate::roles::Applied;
-use crate::settings::{MaxExposure, Rule};
+use crate::settings::{Approval, MaxExposure, Rule, Standing};
 use crate::state::{ObjectState, TESTS_FOR_EXPOSURE};
 
 const FIELD: Field = Field::Annotations;
@@ -23,7 +28,7 @@ pub fn find<'a>(state: ObjectState<'_, 'a>, pass: Pass, found: &mut Findings<'_,
     for limit in [Level::Private, Level::Restricted] {
         let mut of_limit = limits.iter().copied().filter(|(_, level)| *level == limit).peekable();
         if of_limit.peek().is_some()
-            && let Some((problem, fix)) = problem(state, limit)?
+            && let Some((problem, fix)) = unapproved_problem(state, limit)?
         {
             for (by, _) in of_limit {
                 found.add(Finding {
@@ -36,8 +41,52 @@ pub fn find<'a>(state: ObjectState<'_, 'a>, pass: Pass, found: &mut Findings<'_,
     Ok(())
 }
 
+type Found<'a> = Option<(Problem<'a>, Option<Fix>)>;
+
+/// What is wrong under a rule's limit, once the approvals have raised it.
+fn unapproved_problem<'a>(state: ObjectState<'_, 'a>, limit: Level) -> Result<Found<'a>> {
+    let approvals = approvals(state)?;
+    problem(state, approvals.raise(limit, state.cx.cluster.today), &approvals)
+}
+
+fn approvals<'a>(ObjectState { cx, .. }: ObjectState<'_, 'a>) -> Result<Covering<'a>> {
+    Ok(Covering::of(cx.request.approvable(), cx.settings, cx.budget)?)
+}
+
+/// An approval without which an entrance would not pass a rule.
+#[derive(Clone, Copy)]
+pub struct NeededApproval<'a> {
+    pub approval: &'a Approval,
+    by: Applied<'a>,
+}
+
+impl<'a> NeededApproval<'a> {
+    /// In the approval's last days.
+    pub fn warning(self, today: Option<Date>) -> Option<ResolvedFinding<'a>> {
+        let finding = Finding::of_object(Origin::Rule(self.by), Problem::ApprovalEnds(self.approval));
+        (self.approval.standing(today) == Standing::EndsSoon)
+            .then(|| ResolvedFinding::new(finding, Resolution::Warns, None))
+    }
+}
+
+/// Of the approvals that would each let the entrance pass the strictest rule, the one that ends last.
+pub fn needed_approval<'a>(state: ObjectState<'_, 'a>, pass: Pass) -> Result<Option<NeededApproval<'a>>> {
+    let approvals = approvals(state)?;
+    if approvals.is_empty() {
+        return Ok(None);
+    }
+    let Some((by, limit)) = limits(state, pass)?.into_iter().min_by_key(|(_, limit)| *limit) else {
+        return Ok(None);
+    };
+    let levels = [Level::Private, Level::Restricted, Level::Public].into_iter().filter(|it| *it >= limit);
+    let needed = levels.try_first(|level| Result::Ok(problem(state, *level, &approvals)?.is_none()))?;
+    let approval = needed.filter(|level| *level > limit).and_then(|level| approvals.longest_for(level));
+    let in_force = approval.filter(|it| it.standing(state.cx.cluster.today) != Standing::Expired);
+    Ok(in_force.map(|approval| NeededApproval { approval, by }))
+}
+
 /// None if the entrance is within the limit, and the update that leads to it is safe.
-fn problem<'a>(state: ObjectState<'_, 'a>, limit: Level) -> Result<Option<(Problem<'a>, Option<Fix>)>> {
+fn problem<'a>(state: ObjectState<'_, 'a>, limit: Level, approvals: &Covering<'a>) -> Result<Found<'a>> {
     let (listed, frontend) = (state.cx.settings.providers, state.frontend(TESTS_FOR_EXPOSURE)?);
     let stored = if state.is_stored() { None } else { state.stored_frontend(TESTS_FOR_AN_UPDATE)? };
     let objection =
@@ -51,7 +100,7 @@ fn problem<'a>(state: ObjectState<'_, 'a>, limit: Level) -> Result<Option<(Probl
         let fix = (!edits.is_empty() && refused_edit(state, &edits)?.is_none()).then_some(Fix { edits });
         return Ok(objection.map(|objection| (Problem::UnsafeUpdate(Rc::new(objection)), fix)));
     }
-    let can_repair = limit == Level::Private && !state.is_stored();
+    let can_repair = limit == Level::Private && !state.is_stored() && approvals.is_empty();
     let edits = if can_repair { repair(state, &frontend, stored.as_ref()) } else { Vec::new() };
     let remedy = assessment.remedy(limit);
     let over_exposure = OverExposure {
@@ -61,6 +110,7 @@ fn problem<'a>(state: ObjectState<'_, 'a>, limit: Level) -> Result<Option<(Probl
         needs_recreation: state.cx.request.is_live()
             && stored.as_ref().is_some_and(|it| assessment.needs_recreation(&remedy, it)),
         remedy,
+        expired: approvals.longest_for(assessment.level),
         objection,
         refused: refused_edit(state, &edits)?,
     };

@@ -3,6 +3,7 @@
 mod allow;
 mod default;
 mod deny;
+mod forbid;
 pub mod immutable;
 mod max_exposure;
 pub mod pairs;
@@ -16,7 +17,7 @@ mod strip;
 mod unique;
 mod values;
 
-pub use max_exposure::is_private_key;
+pub use max_exposure::{is_private_key, needed_approval};
 pub use shared::conflicts::opposing_rule;
 
 use crate::context::{Pass, Result};
@@ -46,6 +47,7 @@ pub fn find<'a>(state: ObjectState<'_, 'a>, pass: Pass, found: &mut Findings<'_,
             }
         }
     }
+    forbid::find(rules, found)?;
     spec::find(state, rules, found)?;
     max_exposure::find(state, pass, found)
 }

@@ -17,8 +17,12 @@ record! {
     pub struct Constraint {
         /// The value is one of these.
         "oneOf" => one_of: Option<Vec<SmolStr>>,
+        /// The value is none of these.
+        "noneOf" => none_of: Option<Vec<SmolStr>>,
         /// The whole value matches this regular expression.
         "regex" => regex: Option<SmolStr>,
+        /// The whole value does not match this regular expression, in which . matches a newline too.
+        "notRegex" => not_regex: Option<SmolStr>,
         /// The value is a whole number.
         "integer" => integer: bool,
         /// The value is a number, and not below this.
@@ -67,7 +71,9 @@ impl Setting for WithinItem {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Breach {
     OneOf,
+    NoneOf,
     Regex,
+    NotRegex,
     Integer,
     Range,
     Within,
@@ -75,7 +81,16 @@ pub enum Breach {
 }
 
 impl Breach {
-    const ALL: [Self; 6] = [Self::OneOf, Self::Regex, Self::Integer, Self::Range, Self::Within, Self::Json];
+    const ALL: [Self; 8] = [
+        Self::OneOf,
+        Self::NoneOf,
+        Self::Regex,
+        Self::NotRegex,
+        Self::Integer,
+        Self::Range,
+        Self::Within,
+        Self::Json,
+    ];
 }
 
 impl Constraint {
@@ -93,7 +108,10 @@ impl Constraint {
             };
             let item = match part {
                 Breach::OneOf if self.one_of.is_some() => self.failing_one_of(value, variables, budget)?,
-                Breach::Regex => self.failing_regex(value, variables, regexes, budget)?,
+                Breach::NoneOf if self.none_of.is_some() => self.failing_none_of(value, variables, budget)?,
+                Breach::Regex | Breach::NotRegex => {
+                    self.failing_regex(part, value, variables, regexes, budget)?
+                }
                 Breach::Integer if self.integer => failing(&is_integer)?,
                 Breach::Range if self.min.or(self.max).is_some() => {
                     failing(&|item| decimal(item).is_some_and(|it| self.spans(it)))?
@@ -121,18 +139,31 @@ impl Constraint {
         })
     }
 
+    fn failing_none_of<'v>(&self, value: &'v str, variables: Variables, budget: &Budget) -> Failing<'v> {
+        let mut excluded = Vec::new();
+        for text in self.texts(Breach::NoneOf) {
+            excluded.push(variables.expand_within(text, budget)?);
+        }
+        first_failing(value, self.each, excluded.len(), budget, &|item| {
+            Ok(excluded.iter().all(|text| text.as_ref().is_ok_and(|text| text != item)))
+        })
+    }
+
     fn failing_regex<'v>(
         &self,
+        part: Breach,
         value: &'v str,
         variables: Variables,
         regexes: &Regexes,
         budget: &Budget,
     ) -> Failing<'v> {
-        let Some(source) = &self.regex else { return Ok(None) };
+        let Some(source) = self.texts(part).next() else { return Ok(None) };
+        // A newline must not get a value past `notRegex`.
+        let (flags, must_match) = if part == Breach::NotRegex { ("(?s)", false) } else { ("", true) };
         let source = variables.expand_in_regex(source, budget)?;
-        let regex = source.map_or(Ok(None), |source| regexes.get(&source, budget))?;
+        let regex = source.map_or(Ok(None), |source| regexes.get(&[flags, &source].concat(), budget))?;
         first_failing(value, self.each, 0, budget, &|item| {
-            regex.as_ref().map_or(Ok(false), |regex| regex.matches(item, budget))
+            regex.as_ref().map_or(Ok(false), |regex| Ok(regex.matches(item, budget)? == must_match))
         })
     }
 
@@ -159,7 +190,9 @@ impl Constraint {
     fn texts(&self, part: Breach) -> Box<dyn Iterator<Item = &SmolStr> + '_> {
         match part {
             Breach::OneOf => Box::new(self.one_of.iter().flatten()),
+            Breach::NoneOf => Box::new(self.none_of.iter().flatten()),
             Breach::Regex => Box::new(self.regex.iter()),
+            Breach::NotRegex => Box::new(self.not_regex.iter()),
             Breach::Within => Box::new(self.within.iter().flatten().filter_map(|range| match range {
                 WithinItem::Cidr(_) => None,
                 WithinItem::FromNamespace(text) => Some(text),

@@ -1,6 +1,7 @@
 //! The settings. They are read into the types of [`raw`], and then resolved into types that cannot be invalid.
 //! [`validate`] refuses those that would not do what their author meant.
 
+mod approval;
 mod constraint;
 mod deployment;
 mod enums;
@@ -17,11 +18,11 @@ mod validate;
 mod variables;
 mod verbs;
 
+pub use approval::{Approvable, Approval, Standing, UpTo};
 pub use constraint::{Breach, Constraint, WithinItem};
 pub use deployment::Read;
 pub use enums::{Action, Check, Existing, MaxExposure, Unlisted};
 pub use load::{MAX_SETTINGS_BYTES, Unchecked};
-pub use network::Network;
 pub use parse::{SettingsError, SettingsErrors, Step};
 pub use regex::Regexes;
 pub use resolved::Settings;

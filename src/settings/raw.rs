@@ -3,6 +3,7 @@
 use service_annotations_catalog::{self as catalog, Providers, ServiceRole};
 use smol_str::SmolStr;
 
+use super::approval::WrittenApproval;
 use super::constraint::Constraint;
 use super::enums::{Action, Check, Checks, Existing, MaxExposure};
 use super::network::{WrittenNetwork, WrittenPool};
@@ -21,6 +22,7 @@ pub const LAYOUT: &Layout = &[
     (Constraint::FIELDS, "under a key in values"),
     (SpecValues::FIELDS, "under a rule's spec.values"),
     (Exempt::FIELDS, "under exempt"),
+    (WrittenApproval::FIELDS, "in an approval"),
     (Checks::FIELDS, "under checks"),
     (WrittenNetwork::FIELDS, "under network"),
     (WrittenPool::FIELDS, "under a pool in network.pools"),
@@ -34,8 +36,10 @@ record! {
         "rules" => rules: Vec<Box<Rule>>,
         /// The controllers whose annotations the checks know. Default: all.
         "providers" => providers: Option<Vec<ProviderName>>,
-                /// Who can reach the cluster's classes, Gateways, address pools and node ports. What is not declared is unknown.
+        /// Who can reach the cluster's classes, Gateways, address pools and node ports. What is not declared is unknown.
         "network" => network: Option<WrittenNetwork>,
+        /// The Services, Ingresses, Gateways and routes that may be above maxExposure.
+        "approvals" => approvals: Vec<WrittenApproval>,
         /// What each built-in check does. Default: warn.
         "checks" => checks: Checks,
         /// A ceiling on every action. Default: mutate.
@@ -78,7 +82,9 @@ record! {
         "skipChecks" => skip_checks: Vec<Check>,
         /// No Service, Ingress, Gateway or route may be reachable by more callers than this. It needs providers to be listed.
         "maxExposure" => max_exposure: Option<MaxExposure>,
-        /// What it asks of a Service's spec, which is never changed.
+        /// Refuse the objects that it applies to.
+        "forbid" => forbid: bool,
+        /// What it asks of the spec, which is never changed.
         "spec" => spec: Option<Box<SpecVerbs>>,
         /// What it does with annotations.
         "annotations" => annotations: Option<Box<Verbs>>,
@@ -234,6 +240,8 @@ mod tests {
         schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
         schema["title"] = "Settings of service-annotations-policy".into();
         schema["properties"]["rules"]["items"]["required"] = json!(["name"]);
+        schema["properties"]["approvals"]["items"]["required"] =
+            json!(["namespace", "name", "owner", "reason"]);
         let text = serde_json::to_string_pretty(&schema).unwrap() + "\n";
         expect_test::expect_file!["../../settings.schema.json"].assert_eq(&text);
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use service_annotations_catalog::Providers;
 use smol_str::SmolStr;
 
+use super::approval::Approval;
 use super::enums::{Action, Check, Checks, Existing, MaxExposure};
 use super::network::Network;
 use super::parse::Path;
@@ -24,6 +25,7 @@ pub struct Settings {
     pub(crate) rules: Vec<Rule>,
     pub(crate) providers: Providers,
     pub(crate) network: Network,
+    pub(crate) approvals: Vec<Approval>,
     pub(crate) checks: Checks,
     pub(crate) max_action: Action,
     pub(crate) existing: Existing,
@@ -69,12 +71,18 @@ impl Settings {
             roles,
             providers,
             network: Network::resolve(written.network, providers, &at.key("network")),
+            approvals: written.approvals.into_iter().map(Approval).collect(),
             checks: written.checks,
             max_action: written.max_action,
             existing: written.existing,
             exempt: written.exempt,
             track_as: written.track_as,
         }
+    }
+
+    /// The items of `approvals`, in order.
+    pub fn approvals(&self) -> &[Approval] {
+        &self.approvals
     }
 
     /// The roles that select on this annotation or label of the object itself.

@@ -25,6 +25,7 @@ pub struct Rule {
     pub message: Option<SmolStr>,
     pub skip_checks: Vec<Check>,
     pub max_exposure: Option<MaxExposure>,
+    pub forbid: bool,
     pub spec: Option<Box<SpecVerbs>>,
     verbs: ByField<Option<Box<Verbs>>>,
 }
@@ -55,6 +56,7 @@ impl Rule {
             message: rule.message,
             skip_checks: rule.skip_checks,
             max_exposure: rule.max_exposure,
+            forbid: rule.forbid,
             spec: rule.spec,
             verbs: ByField { annotations: rule.annotations, labels: rule.labels },
         }

@@ -1,4 +1,8 @@
-//! A rule's verbs over a Service's spec.
+//! A rule's verbs over an object's spec.
+
+use std::collections::BTreeSet;
+
+use service_annotations_catalog::EntranceKind;
 
 use super::constraint::Constraint;
 use super::parse::{choice, record};
@@ -12,6 +16,18 @@ choice! {
         "loadBalancerSourceRanges" => LoadBalancerSourceRanges,
         "externalTrafficPolicy" => ExternalTrafficPolicy,
         "externalName" => ExternalName,
+        "ports" => Ports,
+        "allocateLoadBalancerNodePorts" => AllocateLoadBalancerNodePorts,
+        "internalTrafficPolicy" => InternalTrafficPolicy,
+        "ingressClassName" => IngressClassName,
+        "gatewayClassName" => GatewayClassName,
+    }
+}
+
+impl SpecKey {
+    /// Whether this kind has the field, and names its class there.
+    pub fn is_class_of(self, kind: &EntranceKind) -> bool {
+        kind.class_places.iter().any(|place| place.strip_prefix("spec.") == Some(self.name()))
     }
 }
 
@@ -42,6 +58,16 @@ record! {
         "externalTrafficPolicy" => external_traffic_policy: Option<Box<Constraint>>,
         /// The host name of an ExternalName Service.
         "externalName" => external_name: Option<Box<Constraint>>,
+        /// The number of each of a Service's ports.
+        "ports" => ports: Option<Box<Constraint>>,
+        /// "true" or "false". On a LoadBalancer, an absent one is "true".
+        "allocateLoadBalancerNodePorts" => allocate_load_balancer_node_ports: Option<Box<Constraint>>,
+        /// Cluster or Local. An absent one is Cluster, except on an ExternalName Service.
+        "internalTrafficPolicy" => internal_traffic_policy: Option<Box<Constraint>>,
+        /// The class in an Ingress's spec.
+        "ingressClassName" => ingress_class_name: Option<Box<Constraint>>,
+        /// The class of a Gateway.
+        "gatewayClassName" => gateway_class_name: Option<Box<Constraint>>,
     }
 }
 
@@ -56,11 +82,17 @@ impl SpecVerbs {
             (SpecKey::LoadBalancerSourceRanges, &values.load_balancer_source_ranges),
             (SpecKey::ExternalTrafficPolicy, &values.external_traffic_policy),
             (SpecKey::ExternalName, &values.external_name),
+            (SpecKey::Ports, &values.ports),
+            (SpecKey::AllocateLoadBalancerNodePorts, &values.allocate_load_balancer_node_ports),
+            (SpecKey::InternalTrafficPolicy, &values.internal_traffic_policy),
+            (SpecKey::IngressClassName, &values.ingress_class_name),
+            (SpecKey::GatewayClassName, &values.gateway_class_name),
         ];
         all.into_iter().filter_map(|(key, constraint)| Some((key, constraint.as_deref()?)))
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.deny.is_empty() && self.require.is_empty() && self.constraints().next().is_none()
+    /// The fields that any verb names.
+    pub fn keys(&self) -> BTreeSet<SpecKey> {
+        self.deny.iter().chain(&self.require).copied().chain(self.constraints().map(|(key, _)| key)).collect()
     }
 }

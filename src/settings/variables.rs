@@ -43,7 +43,7 @@ pub type Expanded<'t> = Result<SmolStr, NamespaceKey<'t>>;
 impl Variables<'_> {
     /// For a message, which shows only a few.
     pub fn expand(self, text: &SmolStr) -> Expanded<'_> {
-        self.fill(text, |_, value| value.to_owned())
+        self.fill(text, str::to_owned)
     }
 
     /// For a judgement, which may fill in many.
@@ -51,20 +51,17 @@ impl Variables<'_> {
         paid(text, self.expand(text), budget)
     }
 
-    /// So that each value matches only itself.
+    /// So that each value matches only itself, and a repeat after it applies to all of it.
     pub fn expand_in_regex<'a>(
         self,
         source: &'a SmolStr,
         budget: &Budget,
     ) -> Result<Expanded<'a>, TooCostly> {
-        let expanded = self.fill(source, |variable, value| match variable {
-            Variable::Name => regex_lite::escape(value),
-            Variable::Key(_) => format!("(?-x:{})", regex_lite::escape(value)),
-        });
+        let expanded = self.fill(source, |value| format!("(?-x:{})", regex_lite::escape(value)));
         paid(source, expanded, budget)
     }
 
-    fn fill(self, text: &SmolStr, quote: fn(Variable, &str) -> String) -> Expanded<'_> {
+    fn fill(self, text: &SmolStr, quote: fn(&str) -> String) -> Expanded<'_> {
         if !has_variable(text) {
             return Ok(text.clone());
         }
@@ -75,7 +72,7 @@ impl Variables<'_> {
                 Variable::Name => self.namespace,
                 Variable::Key(it) => self.keys.and_then(|keys| keys.get(it.field, it.key)).ok_or(it)?,
             };
-            filled.extend([before, &quote(variable, value)]);
+            filled.extend([before, &quote(value)]);
             rest = after;
         }
         Ok(SmolStr::new(filled + rest))

@@ -9,6 +9,7 @@ use crate::context::Need;
 use crate::finding::{Edit, Finding, NotRepaired, Resolution, ResolvedFinding};
 use crate::keys::Field;
 use crate::object::Metadata;
+use crate::settings::Approval;
 
 #[derive(Clone)]
 pub struct Draft<'a> {
@@ -19,6 +20,8 @@ pub struct Draft<'a> {
     pub unrepaired: Vec<ResolvedFinding<'a>>,
     /// Those of the rules and checks that only warn.
     pub warnings: Vec<ResolvedFinding<'a>>,
+    /// The approval without which it would not pass.
+    pub approval: Option<&'a Approval>,
     /// What the cluster could tell that might change it.
     pub needs: Vec<Need>,
     /// False if the repairs were still changing the object when they were stopped.
@@ -32,6 +35,7 @@ impl<'a> Draft<'a> {
             repairs: BTreeMap::new(),
             unrepaired: Vec::new(),
             warnings: Vec::new(),
+            approval: None,
             needs: Vec::new(),
             repairs_converged: true,
         }

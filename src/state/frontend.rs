@@ -6,10 +6,11 @@ use service_annotations_catalog::{Entrance, Frontend, Port, ServiceRole};
 use smol_str::SmolStr;
 
 use super::ObjectState;
-use crate::budget::Work;
+use crate::budget::{Budget, Work};
 use crate::context::Result;
+use crate::exposure::approved_parents;
 use crate::object::{Metadata, MetadataMap, Object, Request, Service, Writer};
-use crate::settings::Network;
+use crate::settings::Settings;
 
 /// The labels that Cilium shows its pools' selectors beside the Service's own, and that no author can forge.
 const NAMESPACE_LABEL: &str = "io.kubernetes.service.namespace";
@@ -44,7 +45,7 @@ impl ObjectState<'_, '_> {
     }
 
     pub fn frontends(&self) -> Frontends<'_> {
-        Frontends { request: self.cx.request, network: &self.cx.settings.network }
+        Frontends { request: self.cx.request, settings: self.cx.settings, budget: self.cx.budget }
     }
 
     fn paid(self, frontend: Frontend, annotations: &MetadataMap, tests: usize) -> Result<Frontend> {
@@ -82,7 +83,8 @@ fn bytes_of(entrance: &Entrance, per_item: usize) -> usize {
 #[derive(Clone, Copy)]
 pub struct Frontends<'r> {
     pub request: &'r Request,
-    pub network: &'r Network,
+    pub settings: &'r Settings,
+    pub budget: &'r Budget,
 }
 
 impl Frontends<'_> {
@@ -134,7 +136,7 @@ impl Frontends<'_> {
     ) -> Frontend {
         let known = annotations.iter().filter(|entry| entry.known.is_some());
         let mut frontend = Frontend {
-            site: self.network.site.clone(),
+            site: self.settings.network.site.clone(),
             namespace: self.request.namespace.clone(),
             name: object.given_name().unwrap_or_default().into(),
             entrance: object.entrance.clone(),
@@ -145,6 +147,10 @@ impl Frontends<'_> {
         if frontend.wants_load_balancer() {
             frontend.selected_pools = self.selected_pools(&frontend, labels);
         }
+        if let Some(route) = &object.entrance {
+            frontend.approved_parents =
+                approved_parents(route, &frontend.namespace, self.settings, self.budget);
+        }
         frontend
     }
 
@@ -154,8 +160,12 @@ impl Frontends<'_> {
             NAME_LABEL => Some(frontend.name.as_str()),
             _ => labels.get(key).map(SmolStr::as_str),
         };
-        let selecting =
-            self.network.pools.iter().filter(|(_, selector)| selector.iter().all(|it| it.selects(&label)));
+        let selecting = self
+            .settings
+            .network
+            .pools
+            .iter()
+            .filter(|(_, selector)| selector.iter().all(|it| it.selects(&label)));
         selecting.map(|(name, _)| name.clone()).collect()
     }
 }

@@ -6,12 +6,13 @@ use std::borrow::Cow;
 
 use service_annotations_catalog::Providers;
 
+use crate::budget::Budget;
 use crate::context::{Abort, Need};
-use crate::exposure::{Level, assess, likely_providers};
+use crate::exposure::{Covering, Level, assess, likely_providers};
 use crate::finding::Problem;
 use crate::keys::Field;
 use crate::object::{Metadata, Request};
-use crate::settings::{Read, Settings};
+use crate::settings::{Approval, Read, Settings};
 use crate::state::Frontends;
 use crate::state::substitutions::has_unsettled_level;
 pub use report::{Location, Outcome, Report};
@@ -25,6 +26,7 @@ pub struct Verdict<'a> {
     pub(crate) repairs_converged: bool,
     pub(crate) roles: Vec<&'a str>,
     pub(crate) reports: Vec<Report<'a>>,
+    pub(crate) approval: Option<&'a Approval>,
     pub(crate) metadata: Cow<'a, Metadata>,
 }
 
@@ -77,6 +79,16 @@ impl<'a> Verdict<'a> {
         &self.reports
     }
 
+    /// The approval without which the request would not pass a `maxExposure` rule. A denial has none.
+    pub fn approval(&self) -> Option<&'a Approval> {
+        self.approval.filter(|_| self.admitted())
+    }
+
+    /// The approval that covers the object up to this level and ends last, expired or not, whatever the rules.
+    pub fn approval_for(&self, level: Level) -> Option<&'a Approval> {
+        Covering::of(self.request.approvable(), self.settings, &Budget::full()).ok()?.longest_for(level)
+    }
+
     /// What the policy changes, its own annotations included. A denial changes nothing.
     pub fn changes(&self) -> impl Iterator<Item = Change<'_>> {
         Field::ALL.into_iter().flat_map(move |field| {
@@ -102,8 +114,8 @@ impl<'a> Verdict<'a> {
         if !self.request.object.is_entrance() || self.request.is_patch {
             return None;
         }
-        let (frontends, Metadata { annotations, labels }) =
-            (Frontends { request: self.request, network: &self.settings.network }, &*self.metadata);
+        let frontends = Frontends { request: self.request, settings: self.settings, budget: &Budget::full() };
+        let Metadata { annotations, labels } = &*self.metadata;
         let is_on_paper =
             |report: &Report| matches!(report.resolved.finding.problem, Problem::UnsafeUpdate(_));
         let stored = self.request.stored.as_ref().filter(|_| self.reports.iter().any(is_on_paper));

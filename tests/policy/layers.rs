@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-const LAYERS: [&str; 20] = [
+const LAYERS: [&str; 21] = [
     "budget",
+    "date",
     "fallible",
     "escape",
     "keys",

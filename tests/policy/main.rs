@@ -1,6 +1,7 @@
 //! The built module in wasmtime, on a fresh instance for every request.
 #![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic)]
 
+mod approvals;
 mod checks;
 mod controllers;
 mod docs;

@@ -2,6 +2,7 @@
 
 use super::distance::distance;
 use super::fingerprint::parity;
+use super::opposites::are_opposites;
 use crate::tables::KEYS_BY_LENGTH;
 use crate::{Key, Providers};
 
@@ -47,6 +48,7 @@ fn nearest(name: &str, listed: Providers, max_edits: usize) -> Option<&'static K
         .filter(|(other, _)| (bits ^ other).count_ones() as usize <= 2 * max_edits)
         .filter(|(_, key)| key.name.contains('/') && key.entries_of(listed).next().is_some())
         .filter_map(|(_, key)| Some((distance(name.as_bytes(), key.name.as_bytes(), max_edits)?, *key)))
+        .filter(|(_, key)| !are_opposites(name, key.name))
         .min_by_key(|(edits, _)| *edits)
         .map(|(_, key)| key)
 }

@@ -14,7 +14,7 @@ use object::Judge;
 
 pub use result::{Change, Finding, Judgement, Operation};
 pub use review::{Review, Reviewed};
-use service_annotations_policy::{Read, Settings};
+use service_annotations_policy::{Date, Read, Settings};
 use sources::Plan;
 pub use totals::{Summary, Totals};
 
@@ -32,6 +32,8 @@ pub struct Inputs {
     pub stored: Vec<Input>,
     /// For objects that name none. Without it that is `default`, with a warning where they are stored elsewhere.
     pub namespace: Option<String>,
+    /// The date in UTC. Without it, an approval that has an end counts as expired.
+    pub today: Option<Date>,
 }
 
 impl Inputs {
@@ -80,12 +82,13 @@ impl Inputs {
         let read = |json| Settings::from_json(json).map_err(|errors| file.at(&[], errors));
         let (settings, watching) = (read(&acting)?, read(&watching)?);
         let others = namespaces::told_apart(file, settings.reads().contains(&Read::Namespace));
-        let of_files = Judge::new(&settings, &watching, scope, known_cluster, &others);
+        let of_files = Judge::new(&settings, &watching, scope, known_cluster, &others, self.today);
         // What is not built may hold anything. That matters if the settings could deny or repair it.
         let can_act = settings.enforces_anything() && !settings.only_warns();
         let files = self.manifests.iter().map(|input| {
             let around = known_cluster.around(input);
-            let of_build = around.as_ref().map(|it| Judge::new(&settings, &watching, scope, it, &others));
+            let of_build =
+                around.as_ref().map(|it| Judge::new(&settings, &watching, scope, it, &others, self.today));
             let judge = of_build.as_ref().unwrap_or(&of_files);
             let mut reviewed = Reviewed {
                 input,

@@ -15,7 +15,8 @@ const MAX_PAIRED_PATTERNS: usize = 16;
 pub fn told_apart(file: &SettingsFile, reads_namespaces: bool) -> Vec<String> {
     let roles = file.node.get("roles").into_iter().flat_map(Node::children);
     let lists = roles.chain(file.node.get("exempt")).flat_map(|it| it.list("namespaces"));
-    let patterns: BTreeSet<_> = lists.filter_map(Node::as_text).collect();
+    let approved = file.node.list("approvals").iter().filter_map(|it| it.get("namespace"));
+    let patterns: BTreeSet<_> = lists.chain(approved).filter_map(Node::as_text).collect();
     let example = |pattern: &str| pattern.replace('*', "x");
     let wildcards = || patterns.iter().filter(|it| it.contains('*')).take(MAX_PAIRED_PATTERNS);
     let of_both =

@@ -2,8 +2,8 @@
 
 use service_annotations_catalog::glob;
 use service_annotations_policy::{
-    self as policy, Cluster, Location, Object, Outcome, Read, Request, Settings, Verdict, denial_for_size,
-    judge,
+    self as policy, Cluster, Date, Location, Object, Outcome, Read, Request, Settings, Verdict,
+    denial_for_size, judge,
 };
 
 use crate::check::{Change, Finding, Judgement};
@@ -18,7 +18,7 @@ pub struct Judge<'j> {
     scope: &'j PolicyScope,
     known_cluster: &'j KnownCluster<'j>,
     cluster: Cluster,
-    kinds: Vec<&'j str>,
+    kinds: Vec<String>,
     /// Those in which an object is judged again, if its own is only assumed.
     other_namespaces: &'j [String],
 }
@@ -30,13 +30,17 @@ impl<'j> Judge<'j> {
         scope: &'j PolicyScope,
         known_cluster: &'j KnownCluster<'j>,
         other_namespaces: &'j [String],
+        today: Option<Date>,
     ) -> Self {
-        let (mut cluster, needs_services) = (Cluster::default(), settings.reads().contains(&Read::Services));
+        let (mut cluster, needs_services) =
+            (Cluster::default().on(today), settings.reads().contains(&Read::Services));
         let namespaces = known_cluster.namespaces().map(|json| (json, ""));
         for (json, namespace) in namespaces.chain(known_cluster.services().take_while(|_| needs_services)) {
             Object::from_json(json).into_iter().for_each(|object| cluster.add_in(object, namespace));
         }
-        Self { settings, watching, scope, known_cluster, cluster, kinds: settings.kinds(), other_namespaces }
+        let entrances = settings.entrance_kinds().into_iter().map(|kind| kind.qualified());
+        let kinds = settings.kinds().into_iter().map(str::to_owned).chain(entrances).collect();
+        Self { settings, watching, scope, known_cluster, cluster, kinds, other_namespaces }
     }
 
     pub fn judge(&self, resource: &Resource) -> Result<Judgement, Error> {
@@ -125,7 +129,7 @@ impl<'j> Judge<'j> {
     fn may_be_judged(&self, resource: &Resource) -> bool {
         let is_its_kind =
             |pattern: &str| glob::matches(pattern.rsplit('/').next().unwrap_or(pattern), &resource.kind);
-        self.kinds.iter().copied().any(is_its_kind)
+        self.kinds.iter().any(|it| is_its_kind(it))
     }
 
     fn warn_if_stored_elsewhere(&self, judgement: &mut Judgement, write: &Write) {

@@ -7,6 +7,7 @@ use clap::{Args, ValueEnum, ValueHint};
 use service_annotations::{
     Builder, Errors, Inputs, Judgement, NoteKind, Review, Search, SettingsFile, SourceFile,
 };
+use service_annotations_policy::{Date, parse_date, today};
 
 use super::console::{Console, Failure, Status, show_progress};
 
@@ -24,6 +25,8 @@ pub struct Paths {
     no_ignore: bool,
     #[command(flatten)]
     building: Building,
+    #[command(flatten)]
+    pub today: Today,
     /// Print only findings and errors
     #[arg(short, long)]
     pub quiet: bool,
@@ -33,6 +36,20 @@ pub struct Paths {
     /// YAML or JSON files, folders of them, or - for standard input
     #[arg(value_name = "PATH", required = true, value_hint = ValueHint::AnyPath)]
     pub paths: Vec<PathBuf>,
+}
+
+/// The day on which approvals are judged.
+#[derive(Args)]
+pub struct Today {
+    /// Judge approvals as on this day, such as 2027-06-30 [default: today, in UTC]
+    #[arg(long, value_name = "DATE", value_parser = |text: &str| parse_date(text).ok_or("use a date such as 2027-06-30"))]
+    today: Option<Date>,
+}
+
+impl Today {
+    pub fn date(&self) -> Option<Date> {
+        self.today.or_else(today)
+    }
 }
 
 /// How the kustomizations in folders are built.
@@ -114,6 +131,7 @@ impl Paths {
             manifests: search.read(&self.paths),
             stored: Vec::new(),
             namespace: self.namespace.clone(),
+            today: self.today.date(),
         })
     }
 

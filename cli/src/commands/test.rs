@@ -8,7 +8,7 @@ use ignore::WalkBuilder;
 use service_annotations::{Expected, Inputs, Search, SourceFile, escape_for_terminal};
 
 use super::console::{Console, Failure, Status};
-use super::options::read_settings;
+use super::options::{Today, read_settings};
 
 const SETTINGS: &str = "settings.yaml";
 const MANIFESTS: &str = "manifests.yaml";
@@ -20,6 +20,8 @@ pub struct Arguments {
     /// Write each expected.yaml that is missing or differs
     #[arg(long)]
     update: bool,
+    #[command(flatten)]
+    today: Today,
     /// A test, with settings.yaml, manifests.yaml, perhaps stored.yaml, and expected.yaml; or a folder of tests
     #[arg(value_name = "DIR", required = true, value_hint = ValueHint::DirPath)]
     folders: Vec<PathBuf>,
@@ -32,7 +34,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Status, Failu
     }
     let mut statuses = Vec::new();
     for folder in &tests {
-        statuses.push(test(folder, arguments.update, console).unwrap_or_else(|failure| {
+        statuses.push(test(folder, arguments, console).unwrap_or_else(|failure| {
             console.say("error", failure);
             Status::BadInput
         }));
@@ -69,8 +71,12 @@ fn find(root: &Path, console: &mut Console) -> Result<Vec<PathBuf>, Failure> {
     Ok(tests)
 }
 
-fn test(folder: &Path, update: bool, console: &mut Console) -> Result<Status, Failure> {
-    let (actual, path) = (outcome(folder, console)?, folder.join(EXPECTED));
+fn test(
+    folder: &Path,
+    &Arguments { update, ref today, .. }: &Arguments,
+    console: &mut Console,
+) -> Result<Status, Failure> {
+    let (actual, path) = (outcome(folder, today, console)?, folder.join(EXPECTED));
     let expected = SourceFile::read(&path).map_err(Into::into).and_then(|source| Expected::read(&source));
     let differences = match expected {
         Ok(expected) => Some(expected.differences(&actual)),
@@ -94,7 +100,7 @@ fn test(folder: &Path, update: bool, console: &mut Console) -> Result<Status, Fa
     Ok(Status::passed_if(is_same || update))
 }
 
-fn outcome(folder: &Path, console: &mut Console) -> Result<Expected, Failure> {
+fn outcome(folder: &Path, today: &Today, console: &mut Console) -> Result<Expected, Failure> {
     // Passing over it would judge updates as creations, and --update would write that down.
     let misnamed = folder.join("stored.yml");
     if misnamed.exists() {
@@ -104,6 +110,7 @@ fn outcome(folder: &Path, console: &mut Console) -> Result<Expected, Failure> {
         manifests: Search::default().read(&[folder.join(MANIFESTS)]),
         stored: Search::default().read(Some(folder.join(STORED)).filter(|it| it.exists()).as_slice()),
         namespace: None,
+        today: today.date(),
     };
     let review = inputs.review(&read_settings(&folder.join(SETTINGS), false, console)?)?;
     let errors: Vec<_> = review.errors().map(ToString::to_string).collect();

@@ -1,6 +1,7 @@
 //! The real binary.
 #![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic)]
 
+mod approvals;
 mod check;
 mod cluster;
 mod entrances;

@@ -46,7 +46,7 @@ fn pointers(value: &Value, at: &str) -> Vec<String> {
 /// The manifest as it is sent when it is its own stored object, or None if it is refused.
 fn as_sent(manifest: &Value) -> Option<Value> {
     let input = || vec![Input::new(SourceFile::new("m", &manifest.to_string()))];
-    let inputs = Inputs { manifests: input(), stored: input(), namespace: None };
+    let inputs = Inputs { manifests: input(), stored: input(), ..Inputs::default() };
     let known_cluster = inputs.known_cluster().ok()?;
     let write = known_cluster.write(inputs.resources().next()?);
     assert!(write.stored.is_none_or(|stored| stored == write.object));

@@ -102,7 +102,46 @@ fn main() -> Result<()> {
     }
     let ours = modules.first().context("no module")?;
     worst_cases(ours)?;
+    approvals(ours)?;
     unique(ours)
+}
+
+/// Requests under 1,000 approvals, of which only the last covers the object.
+fn approvals(module: &Module) -> Result<()> {
+    let approval = |index| {
+        let (namespace, name) = (format!("team-{}", index % 50), format!("www-{index}*"));
+        json!({"namespace": namespace, "name": name, "owner": namespace, "reason": "SEC-1234", "until": "2999-01-01"})
+    };
+    let settings = json!({
+        "providers": ["aws-lbc"],
+        "approvals": (0..1000).map(approval).collect::<Value>(),
+        "rules": [{"name": "private", "maxExposure": "private"}],
+    });
+    let annotations = json!({"service.beta.kubernetes.io/aws-load-balancer-scheme": "internet-facing"});
+    let metadata = json!({"namespace": "team-49", "name": "www-999", "annotations": annotations});
+    let service = |port| {
+        let spec = json!({"type": "LoadBalancer", "ports": [{"port": port}]});
+        json!({"apiVersion": "v1", "kind": "Service", "metadata": metadata, "spec": spec})
+    };
+    let route = |host| {
+        let spec = json!({"parentRefs": [{"name": "www-49"}, {"name": "www-99"}], "hostnames": [host]});
+        json!({"apiVersion": "gateway.networking.k8s.io/v1", "kind": "HTTPRoute", "metadata": metadata, "spec": spec})
+    };
+    println!("\n| With 1,000 approvals | Instructions | Median of 201 |\n|---|--:|--:|");
+    for (name, request) in [
+        ("a new Service", request(&service(443), None)),
+        ("an update of a Service", request(&service(443), Some(&service(80)))),
+        ("an update of a route with two parents", request(&route("a"), Some(&route("b")))),
+    ] {
+        let payload = payload(&settings, &request);
+        let call = module.counted.call("validate", &payload)?;
+        let reply: Reply = serde_json::from_slice(&call.reply)?;
+        ensure!(reply.audit_annotations.contains_key("approval"), "{name} needed no approval");
+        let samples: Vec<_> = (0..201).map(|_| time(&module.timed, &payload)).collect::<Result<_>>()?;
+        let [median, _] = percentiles(&samples).map(|time| time.as_secs_f64() * 1e3);
+        println!("| {name} | {} | {median:.1} ms |", call.instructions);
+    }
+    Ok(())
 }
 
 /// How `unique` grows with the cluster. The time leaves out the host's making of the list.

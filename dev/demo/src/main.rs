@@ -82,7 +82,8 @@ impl Files {
         // The module would refuse the same settings, but could not give the lines.
         settings.settings()?;
 
-        let (mut inputs, mut search) = (Inputs::default(), Search::default());
+        let (mut inputs, mut search) =
+            (Inputs { today: service_annotations_policy::today(), ..Inputs::default() }, Search::default());
         inputs.stored = search.read(self.old.as_slice());
         search.except = self.settings.iter().chain(&self.old).cloned().collect();
         search.builder = Some(Builder::default());

@@ -14,7 +14,7 @@ let loaded: Promise<unknown> | undefined;
 
 /** The function that takes it frees it. */
 function read({ settings, manifests, stored, namespace }: Work): engine.Work {
-  return new engine.Work(settings, manifests, stored, namespace);
+  return new engine.Work(settings, manifests, stored, namespace, new Date().toISOString());
 }
 
 async function answer<Name extends keyof Calls>({ id, name, input }: Request<Name>): Promise<Reply> {

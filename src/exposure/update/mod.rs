@@ -53,10 +53,10 @@ pub fn judge_update(listed: Providers, limit: Level, stored: &Frontend, now: &Fr
         Transition::Resumes(update) => type_change::find_in_return(update, limit),
         Transition::IsRuledOut(update) => openings::find_in_address(update, limit),
     });
-    objections
-        .next()
-        .or_else(|| openings::find_in_external_ips(stored, now))
-        .or_else(|| ways::find(listed, limit, stored, now))
+    let elsewhere =
+        || openings::find_in_external_ips(stored, now).or_else(|| ways::find(listed, limit, stored, now));
+    // Nothing is above `public`, the limit of an approved entrance.
+    objections.next().or_else(|| (limit < Level::Public).then(elsewhere).flatten())
 }
 
 /// Whether a live load balancer cannot take this edit, so that the Service would have to be recreated.

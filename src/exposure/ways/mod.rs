@@ -15,6 +15,7 @@ use smol_str::SmolStr;
 
 use super::level::Level;
 pub use gateway::{is_repair, reads_only_its_class};
+pub use route::approved_parents;
 pub use service::has_declared_class;
 
 /// A message suggests no more private classes, pools or Gateways than this.

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use service_annotations_catalog::are_opposites;
+
 use super::path::Path;
 use crate::escape::Escaped;
 
@@ -37,7 +39,7 @@ fn nearest<'c>(word: &str, choices: &[&'c str]) -> Option<&'c str> {
     let word = (word.len() <= LONGEST_WORD).then(|| word.to_ascii_lowercase())?;
     choices
         .iter()
-        .filter(|choice| choice.len() <= LONGEST_WORD)
+        .filter(|choice| choice.len() <= LONGEST_WORD && !are_opposites(&word, choice))
         .map(|choice| (strsim::jaro_winkler(&word, &choice.to_ascii_lowercase()), *choice))
         .filter(|(likeness, _)| *likeness > 0.85)
         .max_by(|(a, _), (b, _)| a.total_cmp(b))

@@ -5,6 +5,7 @@ use std::fmt;
 use service_annotations_catalog as catalog;
 
 use super::rules::refused_value;
+use super::{approvals, reach};
 use crate::budget::{Budget, TooCostly};
 use crate::escape::Escaped;
 use crate::fallible::FallibleSearch;
@@ -55,9 +56,11 @@ fn advise(settings: &Settings, budget: &Budget, at: &Path) -> Result<(), TooCost
             at_roles.key(&role.name).report(format_args!("is not used by any rule"));
         }
     }
+    approvals::advise(settings, &at.key("approvals"));
     for rule in &settings.rules {
         let at = at_rules.index(rule.index);
         misspelt_variables(rule, &at);
+        reach::advise(settings, rule, &at);
         open_exceptions(settings, rule, &at.key("exceptRoles"));
         for (field, verbs) in rule.all_verbs() {
             let at = at.key(field.name());

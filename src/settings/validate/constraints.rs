@@ -1,5 +1,7 @@
 //! Mistakes within one constraint.
 
+use smol_str::SmolStr;
+
 use super::refuse::refuse_empty;
 use crate::budget::{Budget, TooCostly};
 use crate::keys::Field;
@@ -22,24 +24,40 @@ impl NamespaceKeys for SampleKeys {
 }
 
 pub fn check(constraint: &Constraint, budget: &Budget, at: &Path) -> Result<(), TooCostly> {
-    let Constraint { one_of, regex, min, max, within, integer, json, each: _ } = constraint;
-    if one_of.is_none() && regex.is_none() && min.or(*max).is_none() && within.is_none() && !integer && !json
-    {
-        at.report(format_args!("constrains nothing; add oneOf, regex, integer, min, max, within or json"));
+    let Constraint { one_of, none_of, regex, not_regex, min, max, within, integer, json, each: _ } =
+        constraint;
+    let has_list = one_of.is_some() || none_of.is_some() || within.is_some();
+    if !has_list && regex.is_none() && not_regex.is_none() && min.or(*max).is_none() && !integer && !json {
+        at.report(format_args!(
+            "constrains nothing; add oneOf, noneOf, regex, notRegex, integer, min, max, within or json"
+        ));
     }
     refuse_empty(one_of, "oneOf", at);
+    refuse_empty(none_of, "noneOf", at);
     refuse_empty(within, "within", at);
     if min.zip(*max).is_some_and(|(min, max)| min > max) {
         at.report(format_args!("has a min above its max"));
     }
-    if let Some(flaw) = regex_flaw(constraint, budget)? {
-        at.key("regex").report(format_args!("is not a usable regex: {flaw}"));
+    for (field, flaw) in regex_flaws(constraint, budget)? {
+        at.key(field).report(format_args!("is not a usable regex: {flaw}"));
     }
     Ok(())
 }
 
-pub fn regex_flaw(constraint: &Constraint, budget: &Budget) -> Result<Option<String>, TooCostly> {
-    let Some(source) = &constraint.regex else { return Ok(None) };
+/// Each with the field that holds the regex.
+pub fn regex_flaws(
+    constraint: &Constraint,
+    budget: &Budget,
+) -> Result<Vec<(&'static str, String)>, TooCostly> {
+    let mut flaws = Vec::new();
+    for (field, source) in [("regex", &constraint.regex), ("notRegex", &constraint.not_regex)] {
+        let Some(source) = source else { continue };
+        flaws.extend(regex_flaw(source, budget)?.map(|flaw| (field, flaw)));
+    }
+    Ok(flaws)
+}
+
+fn regex_flaw(source: &SmolStr, budget: &Budget) -> Result<Option<String>, TooCostly> {
     if source.len() > MAX_REGEX_BYTES {
         return Ok(Some("it is longer than 1 KiB".to_owned()));
     }

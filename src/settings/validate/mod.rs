@@ -3,10 +3,12 @@
 //! Invalid settings stop a whole policy server, so what a release accepted is never refused later.
 
 mod advice;
+mod approvals;
 mod constraints;
 mod edits;
 mod knowledge;
 mod network;
+mod reach;
 mod refuse;
 mod roles;
 mod rules;
@@ -35,6 +37,7 @@ pub fn resolved(settings: &Settings, knowledge: Knowledge, at: &Path) {
         .and_then(|()| budget.pay(Work::Lint { comparisons }))
         .map(|()| edits::check(settings, knowledge, &at.key("rules")));
     network::check(settings, knowledge, &at.key("network"));
+    approvals::check(settings, knowledge, &at.key("approvals"));
     if let Some(name) = &settings.track_as
         && (!syntax::is_name(name)
             || syntax::key_flaw(Field::Annotations, &reserved::record_key(name)).is_some())

@@ -3,7 +3,7 @@
 use service_annotations_catalog::{self as catalog, Key, ValueType};
 use smol_str::SmolStr;
 
-use super::constraints::{self, SAMPLE, regex_flaw};
+use super::constraints::{self, SAMPLE, regex_flaws};
 use super::knowledge::Knowledge;
 use super::refuse::{refuse, refuse_empty};
 use super::services;
@@ -31,11 +31,12 @@ pub fn check(settings: &Settings, knowledge: Knowledge, budget: &Budget, at: &Pa
         }
         refuse_empty(&rule.roles, "roles", &at);
         if rule.skip_checks.is_empty()
+            && !rule.forbid
             && !rule.reads_the_spec()
             && rule.all_verbs().all(|(_, verbs)| verbs.is_empty())
         {
             at.report(format_args!(
-                "does nothing; give it maxExposure, or a verb under annotations, labels or spec"
+                "does nothing; give it maxExposure, forbid, or a verb under annotations, labels or spec"
             ));
         }
         services::check(settings, knowledge, rule, budget, &at)?;
@@ -143,7 +144,7 @@ impl VerbsCheck<'_> {
                 && !constraint.all_texts().chain([value]).any(|text| has_namespace_key(text))
                 && verbs.pairs.get(key).is_none()
                 && constraint.breach(&sample, SAMPLE, regexes, budget)?.is_some()
-                && regex_flaw(constraint, budget)?.is_none()
+                && regex_flaws(constraint, budget)?.is_empty()
             {
                 at.report(format_args!("{} is refused by this rule's own values", Escaped::quoted(value)));
                 break;

@@ -13,8 +13,6 @@ use crate::settings::rule::Rule;
 use crate::settings::spec::{SpecKey, SpecVerbs};
 use crate::settings::variables::has_variable;
 
-const TYPES: [&str; 4] = ["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"];
-
 pub fn check(
     settings: &Settings,
     knowledge: Knowledge,
@@ -44,7 +42,7 @@ fn check_max_exposure(settings: &Settings, knowledge: Knowledge, rule: &Rule, at
 }
 
 fn check_spec(verbs: &SpecVerbs, budget: &Budget, at: &Path) -> Result<(), TooCostly> {
-    if verbs.is_empty() {
+    if verbs.keys().is_empty() {
         at.report(format_args!("does nothing; give it deny, require or values"));
     }
     for (index, key) in verbs.deny.iter().enumerate() {
@@ -62,11 +60,26 @@ fn check_spec(verbs: &SpecVerbs, budget: &Budget, at: &Path) -> Result<(), TooCo
     for (key, constraint) in verbs.constraints() {
         let at = at.key(key.name());
         constraints::check(constraint, budget, &at)?;
-        for (index, choice) in constraint.one_of.iter().flatten().enumerate() {
-            if key == SpecKey::Type && !TYPES.contains(&&**choice) && !has_variable(choice) {
-                hint::unknown("type", choice, &|| TYPES.to_vec(), &at.key("oneOf").index(index));
+        for (list, choices) in [("oneOf", &constraint.one_of), ("noneOf", &constraint.none_of)] {
+            let Some(words) = words_for(key, list) else { continue };
+            for (index, choice) in choices.iter().flatten().enumerate() {
+                if !words.contains(&&**choice) && !has_variable(choice) {
+                    hint::unknown(key.name(), choice, &|| words.to_vec(), &at.key(list).index(index));
+                }
             }
         }
     }
     Ok(())
+}
+
+/// All the values of a field that has few. A slip in `noneOf` would exclude nothing.
+fn words_for(key: SpecKey, list: &str) -> Option<&'static [&'static str]> {
+    match (key, list) {
+        (SpecKey::Type, _) => Some(&["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"]),
+        (SpecKey::AllocateLoadBalancerNodePorts, _) => Some(&["true", "false"]),
+        (SpecKey::InternalTrafficPolicy, _) | (SpecKey::ExternalTrafficPolicy, "noneOf") => {
+            Some(&["Cluster", "Local"])
+        }
+        _ => None,
+    }
 }

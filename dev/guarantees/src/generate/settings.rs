@@ -18,6 +18,7 @@ const SPEC_FIELDS: &[(&str, &[&str])] = &[
     ("loadBalancerClass", &["service.k8s.aws/nlb"]),
     ("externalTrafficPolicy", &["Local"]),
     ("externalName", &["a.example.com"]),
+    ("ports", &["80", "443"]),
 ];
 
 impl Universe {
@@ -46,6 +47,9 @@ impl Universe {
         let rules = items(&settings["rules"]).to_vec();
         if !self.has_network && (dice.one_in(3) || rules.iter().any(|rule| rule["maxExposure"].is_string())) {
             settings["providers"] = self.providers(dice);
+        }
+        if rules.iter().any(|rule| rule["maxExposure"].is_string()) && dice.one_in(4) {
+            settings["approvals"] = (0..=dice.below(2)).map(|_| approval(dice)).collect();
         }
         let named = |role: &str| {
             rules
@@ -83,6 +87,7 @@ impl Universe {
             json!({"name": "ceiling", "action": action, "maxExposure": level}),
         );
         (settings["providers"], settings["maxAction"]) = (providers.clone(), Value::Null);
+        settings["approvals"] = Value::Null;
         settings
     }
 
@@ -100,6 +105,7 @@ impl Universe {
             "exceptRoles": dice.one_in(4).then(|| dice.some(ROLES)),
             "action": dice.pick(&[None, None, None, None, Some("deny"), Some("warn")]),
             "existing": dice.one_in(5).then(|| dice.pick(&["enforce", "tolerate"])),
+            "forbid": dice.one_in(40),
             "skipChecks": dice.one_in(12).then_some(["misplaced"]),
         });
         for _ in 0..=dice.below(5) / 4 {
@@ -114,6 +120,19 @@ impl Universe {
         }
         rule
     }
+}
+
+/// Its end is long past or far off, so that a history repeats on any day.
+fn approval(dice: &mut Dice) -> Value {
+    json!({
+        "namespace": dice.pick(&["shop", "*", "edge"]),
+        "name": dice.pick(&["app", "*", "a*"]),
+        "kind": dice.pick(&[None, None, Some("Service"), Some("Gateway")]),
+        "upTo": dice.pick(&["public", "public", "restricted"]),
+        "until": dice.pick(&[None, Some("2999-01-01"), Some("2020-01-01")]),
+        "owner": "team",
+        "reason": "ticket",
+    })
 }
 
 fn guard_of_own_keys(dice: &mut Dice) -> Value {

@@ -79,7 +79,11 @@ impl Universe {
     }
 
     fn constraint(&self, dice: &mut Dice, key: &Key) -> Value {
-        match dice.below(11) {
+        match dice.below(13) {
+            11 => json!({"noneOf": [self.value(dice, &key.values)], "each": dice.one_in(3)}),
+            12 => {
+                json!({"notRegex": dice.pick(&["[a-z]+", "$(namespace)?b", ".*0.*"]), "each": dice.one_in(3)})
+            }
             0..=2 => json!({"oneOf": [self.value(dice, &key.values), dice.pick(&key.values)]}),
             3 => json!({"regex": dice.pick(&["[a-z]+", "$(namespace)|b", ".{0,8}"]), "each": dice.one_in(3)}),
             4 => json!({"min": 1, "max": 100}),

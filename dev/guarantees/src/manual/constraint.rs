@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use ipnet::IpNet;
-use regex_lite::Regex;
+use regex_lite::RegexBuilder;
 use serde_json::Value;
 
 use super::reading::Reading;
@@ -21,10 +21,17 @@ impl Reading<'_> {
             match test {
                 "each" => true,
                 "oneOf" => all(&|part| listed().iter().any(|it| it == part)),
-                "regex" => self.expand(wanted.as_str().unwrap(), regex_lite::escape).is_some_and(|regex| {
-                    let whole = Regex::new(&format!("^(?:{regex})$")).unwrap();
-                    all(&|part| whole.is_match(part))
-                }),
+                "noneOf" => {
+                    listed().len() == items(wanted).len()
+                        && all(&|part| !listed().iter().any(|it| it == part))
+                }
+                "regex" | "notRegex" => {
+                    self.expand(wanted.as_str().unwrap(), as_group).is_some_and(|regex| {
+                        let mut whole = RegexBuilder::new(&format!("^(?:{regex})$"));
+                        let whole = whole.dot_matches_new_line(test == "notRegex").build().unwrap();
+                        all(&|part| whole.is_match(part) == (test == "regex"))
+                    })
+                }
                 "min" => all(&|part| number(part).is_some_and(|it| Some(it) >= wanted.as_f64())),
                 "max" => all(&|part| number(part).is_some_and(|it| Some(it) <= wanted.as_f64())),
                 "integer" => all(&|part| part.parse::<i64>().is_ok()),
@@ -34,6 +41,10 @@ impl Reading<'_> {
             }
         })
     }
+}
+
+fn as_group(text: &str) -> String {
+    format!("({})", regex_lite::escape(text))
 }
 
 fn is_within(item: &str, ranges: &[String]) -> bool {

@@ -9,7 +9,7 @@ use service_annotations_catalog as catalog;
 use super::patterns::{Verb, is_spared, matches, other_spelling, reaches};
 use super::reading::{Reading, Renaming};
 use crate::keys::POOL;
-use crate::object::{FIELDS, entries, is_other_entrance, members, role, texts};
+use crate::object::{FIELDS, entries, is_other_entrance, items, members, role, texts};
 use crate::settings::rules;
 
 /// In place of a verb, where the manual does not say whether there is a finding: a key is written
@@ -76,7 +76,12 @@ impl Reading<'_> {
 
     fn in_the_spec(&self, rule: &Value) -> Vec<Offence> {
         let verbs = &rule["spec"];
+        let ports: Vec<_> =
+            items(&self.object["spec"]["ports"]).iter().map(|it| it["port"].to_string()).collect();
         let values = |field: &str| -> Vec<&str> {
+            if field == "ports" {
+                return ports.iter().map(String::as_str).collect();
+            }
             let value = &self.object["spec"][field];
             let default = (field == "type").then_some("ClusterIP");
             texts(value).chain(value.as_str().or(default)).filter(|it| !it.is_empty()).collect()
@@ -88,7 +93,7 @@ impl Reading<'_> {
             key: key.to_owned(),
             value: value.map(str::to_owned),
         };
-        let mut found = Vec::new();
+        let mut found = Vec::from_iter((rule["forbid"] == true).then(|| offence("forbid", "", None)));
         if role(self.object).is_some() {
             for field in texts(&verbs["deny"]) {
                 found.extend(values(field).into_iter().map(|it| offence("deny", field, Some(it))));
