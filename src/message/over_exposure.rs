@@ -35,10 +35,13 @@ pub fn write_over_exposure(out: &mut Formatter, over_exposure: &OverExposure) ->
         )
     } else if let Some(objection) = over_exposure.edit_to_undo() {
         write!(out, "; {objection}")
-        } else if matches!(remedy, Remedy::LeaveWay { .. }) {
+    } else if matches!(remedy, Remedy::LeaveWay { .. }) {
         write!(out, "; {remedy}")
     } else if *needs_recreation {
-        write!(out, "; the live load balancer cannot change, so recreate the Service, and {remedy}{OR_APPROVAL}")
+        write!(
+            out,
+            "; the live load balancer cannot change, so recreate the Service, and {remedy}{OR_APPROVAL}"
+        )
     } else {
         write!(out, "; {remedy}{OR_APPROVAL}")
     }

@@ -18,7 +18,7 @@ pub fn judged<T>(write: &Write, look: impl FnOnce(&Verdict) -> T) -> T {
         Some(stored) => Request::update(read(&submitted), read(stored)),
         None => Request::create(read(&submitted)),
     };
-    let mut cluster = Cluster::default();
+    let mut cluster = Cluster::default().on(service_annotations_policy::today());
     known.iter().for_each(|json| cluster.add(read(json)));
     look(&judge(&Settings::from_json(&settings).unwrap(), &request.by("alice"), &cluster))
 }

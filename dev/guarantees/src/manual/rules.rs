@@ -57,6 +57,11 @@ impl Reading<'_> {
         self.doubts().is_empty()
     }
 
+    /// Whether the manual does not say if this key has a finding.
+    pub fn is_unsettled(&self, field: &str, key: &str) -> bool {
+        self.doubts().iter().any(|it| (it.verb, it.field, &*it.key) == (UNSETTLED, field, key))
+    }
+
     fn doubts(&self) -> BTreeSet<Offence> {
         let rules = self.enforced_rules();
         let mut found: BTreeSet<_> = rules.iter().flat_map(|rule| self.in_the_spec(rule)).collect();

@@ -37,7 +37,13 @@ pub fn no_way_round(history: &History, dice: &mut Dice) -> Result<usize> {
         let old =
             LazyCell::new(|| step.stored.as_ref().map(|it| old_offences(&truth, it)).unwrap_or_default());
         for offence in of_rules.into_iter().chain(failed_checks(&truth, result)) {
-            let is_old = old.iter().any(|old| old.identity() == offence.identity());
+            let may_be_old = |stored: &Value| {
+                let Offence { field, key, .. } = &offence;
+                stored["metadata"][field][key] == result["metadata"][field][key]
+                    && truth.reading(stored).is_unsettled(field, key)
+            };
+            let is_old = old.iter().any(|old| old.identity() == offence.identity())
+                || step.stored.as_ref().is_some_and(may_be_old);
             ensure!(
                 is_old || is_kept_for_cleanup(step, result, offence.field, &offence.key),
                 "{offence:?} got in"
