@@ -1,7 +1,7 @@
 //! Writes the providers, their keys, and the indexes of those out as Rust.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
 
@@ -34,11 +34,6 @@ pub fn render(providers: &[Provider], exposure_keys: &[String]) -> Result<String
     let (mut templates, exact): (Vec<_>, Vec<_>) = keys.iter().partition(|key| glob(key.name).contains('*'));
     // The first template to match wins, so the most specific go first.
     templates.sort_by_key(|key| Reverse(glob(key.name).len()));
-    let templates = templates.iter().map(|key| {
-        let pattern = glob(key.name);
-        let (head, tail) = pattern.split_once('*').unwrap_or_default();
-        format!("Template {{ head: {head:?}, tail: {tail:?}, key: &{} }}", key.id)
-    });
     let owned = providers.iter().enumerate().flat_map(|(index, provider)| {
         provider.owns.iter().map(move |prefix| format!("({prefix:?}, {index})"))
     });
@@ -47,8 +42,8 @@ pub fn render(providers: &[Provider], exposure_keys: &[String]) -> Result<String
     Ok([
         statics,
         table("PROVIDERS", "Provider", rendered),
-        table("KEYS", "&Key", exact.iter().map(|key| format!("&{}", key.id))),
-        table("TEMPLATES", "Template", templates),
+        by_name(&exact),
+        template_tables(&templates),
         table("OWNED_PREFIXES", "(&str, u8)", owned),
         table("FINALIZERS", "&str", finalizers),
         table("SOURCES", "Citation", sources),
@@ -59,6 +54,39 @@ pub fn render(providers: &[Provider], exposure_keys: &[String]) -> Result<String
 
 fn table(name: &str, row_type: &str, rows: impl IntoIterator<Item = String>) -> String {
     format!("pub static {name}: &[{row_type}] = &[{}];\n", rows.into_iter().collect::<Vec<_>>().join(",\n"))
+}
+
+fn by_name(keys: &[&Key]) -> String {
+    let mut map = phf_codegen::OrderedMap::new();
+    for key in keys {
+        map.entry(key.name, format!("&{}", key.id));
+    }
+    format!("pub static KEYS: phf::OrderedMap<&str, &Key> = {};\n", map.build())
+}
+
+/// All templates, and for each prefix those that a key with that prefix could fit.
+fn template_tables(templates: &[&Key]) -> String {
+    let prefix_of = |key: &Key| Some(glob(key.name).split('*').next()?.split_once('/')?.0.to_owned());
+    let fitting = |prefix: Option<&String>| {
+        let keys = templates.iter().filter(|key| prefix_of(key).is_none_or(|own| Some(&own) == prefix));
+        let rows = keys.map(|key| {
+            let pattern = glob(key.name);
+            let (head, tail) = pattern.split_once('*').unwrap_or_default();
+            format!("Template {{ head: {head:?}, tail: {tail:?}, key: &{} }}", key.id)
+        });
+        rows.collect::<Vec<_>>()
+    };
+    let prefixes: BTreeSet<_> = templates.iter().filter_map(|key| prefix_of(key)).collect();
+    let mut by_prefix = phf_codegen::Map::new();
+    for prefix in &prefixes {
+        by_prefix.entry(prefix.as_str(), format!("&[{}]", fitting(Some(prefix)).join(", ")));
+    }
+    [
+        table("FAMILIES", "&Key", templates.iter().map(|key| format!("&{}", key.id))),
+        table("TEMPLATES_OF_ANY_PREFIX", "Template", fitting(None)),
+        format!("pub static TEMPLATES: phf::Map<&str, &[Template]> = {};\n", by_prefix.build()),
+    ]
+    .concat()
 }
 
 fn keys_by_name(providers: &[Provider]) -> Vec<Key<'_>> {
@@ -98,8 +126,8 @@ fn suggestion_tables(mut keys: Vec<&Key>) -> String {
     [
         table(
             "KEYS_BY_LENGTH",
-            "(u64, &Key)",
-            keys.iter().map(|it| format!("({}, &{})", parity(it.name), it.id)),
+            "(usize, u64, &Key)",
+            keys.iter().map(|it| format!("({}, {}, &{})", it.name.len(), parity(it.name), it.id)),
         ),
         table("LETTERS", "(u32, &Key)", hashes.iter().map(|(hash, id)| format!("({hash}, &{id})"))),
         table("MISNOMERS", "(&str, &Key)", misnomers),

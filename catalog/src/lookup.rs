@@ -1,6 +1,8 @@
 //! Finds keys and their owners.
 
-use crate::tables::{FINALIZERS, KEYS, OWNED_PREFIXES, PROVIDERS, TEMPLATES};
+use crate::tables::{
+    FAMILIES, FINALIZERS, KEYS, OWNED_PREFIXES, PROVIDERS, TEMPLATES, TEMPLATES_OF_ANY_PREFIX,
+};
 use crate::{Key, Provider, ProviderKind, Providers, glob};
 
 /// A family of keys: `head`, any text, and then the pattern `tail`.
@@ -17,7 +19,7 @@ pub fn providers() -> &'static [Provider] {
 
 /// Every key by name, and then the families of keys.
 pub fn keys() -> impl Iterator<Item = &'static Key> {
-    KEYS.iter().copied().chain(TEMPLATES.iter().map(|template| template.key))
+    KEYS.values().copied().chain(FAMILIES.iter().copied())
 }
 
 /// What any provider knows of this key.
@@ -25,10 +27,10 @@ pub fn find(name: &str) -> Option<&'static Key> {
     let fits = |Template { head, tail, .. }: &&Template| {
         name.strip_prefix(head).is_some_and(|rest| glob::matches_after_star(tail, rest))
     };
-    match KEYS.binary_search_by(|key| key.name.cmp(name)) {
-        Ok(index) => KEYS.get(index).copied(),
-        Err(_) => TEMPLATES.iter().find(fits).map(|template| template.key),
-    }
+    KEYS.get(name).copied().or_else(|| {
+        let of_prefix = name.split_once('/').and_then(|(prefix, _)| TEMPLATES.get(prefix));
+        of_prefix.unwrap_or(&TEMPLATES_OF_ANY_PREFIX).iter().find(fits).map(|template| template.key)
+    })
 }
 
 fn owners(name: &str, listed: Providers) -> impl Iterator<Item = &'static Provider> {

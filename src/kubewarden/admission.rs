@@ -116,7 +116,8 @@ fn judge_with_reads(
     reader: &ClusterReader,
 ) -> (ValidationResponse, Option<Metadata>) {
     let (budget, regexes) = (Budget::full(), Regexes::default());
-    let (mut cluster, mut tried) = (Cluster::unread().on(today()), Vec::new());
+    let today = settings.approvals().first().and_then(|_| today());
+    let (mut cluster, mut tried) = (Cluster::unread().on(today), Vec::new());
     loop {
         let verdict = judge_in(&cluster, settings, request, &budget, &regexes);
         let Some(read) = verdict.needs.iter().map(|need| need.read()).find(|read| !tried.contains(read))

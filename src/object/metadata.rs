@@ -153,8 +153,11 @@ impl PartialEq for MetadataMap {
 
 impl<K: Into<SmolStr>, V: Into<SmolStr>> FromIterator<(K, V)> for MetadataMap {
     fn from_iter<I: IntoIterator<Item = (K, V)>>(pairs: I) -> Self {
-        let mut entries = Self::default();
-        pairs.into_iter().for_each(|(key, value)| entries.insert(key.into(), value.into()));
-        entries
+        let with_known = |(key, value): (K, V)| {
+            let key = key.into();
+            let known = catalog::find(&key);
+            (key, (value.into(), known))
+        };
+        Self(pairs.into_iter().map(with_known).collect())
     }
 }

@@ -38,16 +38,16 @@ pub fn likely_key(name: &str, listed: Providers) -> Option<&'static Key> {
 }
 
 fn nearest(name: &str, listed: Providers, max_edits: usize) -> Option<&'static Key> {
-    let shortest = KEYS_BY_LENGTH.partition_point(|(_, key)| key.name.len() + max_edits < name.len());
-    let longest = KEYS_BY_LENGTH.partition_point(|(_, key)| key.name.len() <= name.len() + max_edits);
+    let shortest = KEYS_BY_LENGTH.partition_point(|(length, ..)| length + max_edits < name.len());
+    let longest = KEYS_BY_LENGTH.partition_point(|(length, ..)| *length <= name.len() + max_edits);
     let bits = parity(name);
     // This runs on every unknown key, so length and parity rule most keys out before any text is compared.
     KEYS_BY_LENGTH
         .get(shortest..longest)?
         .iter()
-        .filter(|(other, _)| (bits ^ other).count_ones() as usize <= 2 * max_edits)
-        .filter(|(_, key)| key.name.contains('/') && key.entries_of(listed).next().is_some())
-        .filter_map(|(_, key)| Some((distance(name.as_bytes(), key.name.as_bytes(), max_edits)?, *key)))
+        .filter(|(_, other, _)| (bits ^ other).count_ones() as usize <= 2 * max_edits)
+        .filter(|(.., key)| key.name.contains('/') && key.entries_of(listed).next().is_some())
+        .filter_map(|(.., key)| Some((distance(name.as_bytes(), key.name.as_bytes(), max_edits)?, *key)))
         .filter(|(_, key)| !are_opposites(name, key.name))
         .min_by_key(|(edits, _)| *edits)
         .map(|(_, key)| key)
