@@ -13,9 +13,12 @@ use crate::state::{DecidingRule, ObjectState, Verb};
 
 /// The enforced rule that would object to what the finding asks for.
 pub fn opposing_rule<'a>(state: ObjectState<'_, 'a>, finding: &Finding<'a>) -> Result<Option<&'a Rule>> {
-    let Some((field, key)) = finding.key().filter(|_| !finding.problem.is_about_the_update()) else {
-        return Ok(None);
-    };
+    let Some((field, key)) = finding.key() else { return Ok(None) };
+    match finding.problem {
+        Problem::Immutable { .. } => return refusing_the_stored_value(state, field, key),
+        _ if finding.problem.is_about_the_update() => return Ok(None),
+        _ => {}
+    }
     let opposing = match &finding.problem {
         Problem::Missing => refusing(state, field, key, None)?,
         Problem::NotAsSet { wanted } | Problem::LacksDefault { wanted } => {
@@ -38,6 +41,19 @@ pub fn opposing_rule<'a>(state: ObjectState<'_, 'a>, finding: &Finding<'a>) -> R
         return Ok(immutable::pinning(state, Pass::Enforcing, field, key)?.first().map(|by| by.rule));
     }
     Ok(opposing)
+}
+
+/// A stored value is tolerated, until the Service takes another built-in role.
+fn refusing_the_stored_value<'a>(
+    state: ObjectState<'_, 'a>,
+    field: Field,
+    key: &str,
+) -> Result<Option<&'a Rule>> {
+    let request = state.cx.request;
+    let is_judged_anew =
+        request.stored_role() != state.role() && !request.is_being_deleted() && !request.is_live();
+    let stored = request.stored.as_ref().and_then(|stored| stored.metadata[field].get(key));
+    stored.filter(|_| is_judged_anew).map_or(Ok(None), |value| refusing(state, field, key, Some(value)))
 }
 
 /// The enforced rule that strips or denies the key, or refuses this value of it.
