@@ -13,7 +13,7 @@ use crate::verdict::{Report, Verdict};
 pub fn conclude<'a>(cx: Context<'_, 'a>, mut draft: Draft<'a>) -> Verdict<'a> {
     let Context { settings, request, .. } = cx;
     let of_repairs = match settings.max_action {
-        Action::Mutate if draft.is_admitted() && !request.is_patch => Resolution::Repaired,
+        Action::Mutate if draft.is_admitted() && !request.is_partial() => Resolution::Repaired,
         Action::Deny => Resolution::Denies,
         Action::Mutate | Action::Warn => Resolution::WouldRepair,
     };

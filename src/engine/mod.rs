@@ -43,7 +43,7 @@ pub fn judge_in<'a>(
     regexes: &Regexes,
 ) -> Verdict<'a> {
     let cx = Context { settings, request, cluster, guess: Guess::Roles(&[]), budget, regexes };
-    let mut verdict = match request.is_patch {
+    let mut verdict = match request.is_partial() {
         true => partial::judge(cx),
         false => conclude(cx, spare_the_read(cx, evaluate(cx, request.role()))),
     };

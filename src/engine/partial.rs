@@ -1,5 +1,5 @@
-//! A patch is part of an object. A finding counts only if it is about what the patch states, and holds
-//! whatever the rest of the object is.
+//! A patch is part of an object, and so is a manifest in which a placeholder stands for a whole field.
+//! A finding counts only if it is about what is known, and holds whatever the rest of the object is.
 
 use std::collections::BTreeMap;
 
@@ -9,10 +9,11 @@ use crate::context::{Context, Guess};
 use crate::finding::{Origin, Place, Problem};
 use crate::settings::Check;
 use crate::verdict::{Outcome, Report, Verdict};
+
 pub fn judge<'a>(cx: Context<'_, 'a>) -> Verdict<'a> {
     let under = |role, guess| conclude(cx, evaluate(Context { guess, ..cx }, role));
     let mut verdict = under(cx.request.role(), Guess::FewestRules);
-    verdict.reports.retain(|report| is_about_what_is_stated(cx, report));
+    verdict.reports.retain(|report| is_about_what_is_known(cx, report));
     for role in cx.request.possible_roles() {
         for guess in [Guess::FewestRules, Guess::MostRules] {
             verdict.reports = common(verdict.reports, under(role, guess).reports);
@@ -21,14 +22,23 @@ pub fn judge<'a>(cx: Context<'_, 'a>) -> Verdict<'a> {
     verdict
 }
 
-fn is_about_what_is_stated(cx: Context, report: &Report) -> bool {
-    let (object, finding) = (&cx.request.object, &report.resolved.finding);
-    match &finding.location {
+fn is_about_what_is_known(cx: Context, report: &Report) -> bool {
+    let (request, finding) = (cx.request, &report.resolved.finding);
+    let knows_the_keys = request.knows("metadata", "annotations");
+    match (&finding.location, &finding.problem) {
         // What a key needs beside it may be in the rest.
-        _ if matches!(finding.origin, Origin::Check(Check::Conflict, _)) => false,
-        Place::Key(field, key) => object.states(*field, key),
-        Place::Spec(_) => finding.value.is_some(),
-        Place::Object => matches!(finding.problem, Problem::Unjudged { .. }),
+        _ if matches!(finding.origin, Origin::Check(Check::Conflict, _)) => {
+            knows_the_keys && request.knows("spec", "ports")
+        }
+        (Place::Key(field, key), _) => {
+            request.knows("metadata", field.name()) || request.object.states(*field, key)
+        }
+        (Place::Spec(field), _) => request.knows("spec", field) || finding.value.is_some(),
+        (Place::Object, Problem::Unjudged { .. } | Problem::Forbidden) => true,
+        // Labels choose among pools. No port makes anything private.
+        (Place::Object, _) => {
+            knows_the_keys && (request.knows("metadata", "labels") || cx.settings.network.pools.is_empty())
+        }
     }
 }
 

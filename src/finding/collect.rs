@@ -1,10 +1,13 @@
 //! Collects findings, within the bounds on work and memory.
 
+use service_annotations_catalog::{Separator, Shape};
+
 use super::problem::Problem;
-use super::{Finding, Origin};
+use super::{CheckProblem, Finding, Origin};
 use crate::budget::Work;
 use crate::context::{Abort, Context, Result};
 use crate::escape::enough_to_show;
+use crate::object::substituted;
 use crate::settings::Check;
 
 /// More than any object that Kubernetes would store could have keys. It bounds memory.
@@ -37,10 +40,10 @@ impl<'c, 'a> Findings<'c, 'a> {
     }
 
     /// A placeholder in a list does not excuse the items beside it.
-    #[inline(never)]
     fn in_other_items(&self, finding: &Finding<'a>) -> Result<Option<Problem<'a>>> {
-        let (&Problem::BadValue { constraint, .. }, Some(list)) = (&finding.problem, &finding.value) else {
-            return Ok(None);
+        let Some(list) = &finding.value else { return Ok(None) };
+        let Problem::BadValue { constraint, .. } = finding.problem else {
+            return Ok(self.invalid_in_other_items(&finding.problem, list).map(Problem::Check));
         };
         let Context { request, regexes, budget, .. } = self.cx;
         for item in list.split(',').filter(|item| constraint.each && !request.is_placeholder(item)) {
@@ -49,6 +52,25 @@ impl<'c, 'a> Findings<'c, 'a> {
             }
         }
         Ok(None)
+    }
+
+    fn invalid_in_other_items(&self, problem: &Problem, list: &str) -> Option<CheckProblem> {
+        let Problem::Check(CheckProblem::Invalid { entry } | CheckProblem::Flawed { entry, .. }) = *problem
+        else {
+            return None;
+        };
+        // A placeholder's default may hold a comma.
+        let marked = substituted(list, "\0");
+        let others = marked.split(',').filter(|item| !item.contains('\0')).collect::<Vec<_>>().join(",");
+        let has_commas = entry.value.and_then(|form| form.list).is_some_and(|it| it != Separator::Space);
+        match (entry.value, entry.shape) {
+            _ if others.trim().is_empty() => None,
+            (Some(form), _) if has_commas && !form.accepts(&others) => Some(CheckProblem::Invalid { entry }),
+            (_, Some(shape @ Shape::Items(_))) => {
+                shape.flaw(&others).map(|flaw| CheckProblem::Flawed { entry, flaw })
+            }
+            _ => None,
+        }
     }
 
     fn rests_on_a_placeholder(&self, finding: &Finding) -> bool {

@@ -18,12 +18,22 @@ pub struct Request {
     pub(crate) namespace: SmolStr,
     pub(crate) user: User,
     pub(crate) writer: Writer,
-    pub(crate) is_patch: bool,
+    extent: Extent,
     pub(crate) has_placeholders: bool,
     /// The object serves only to answer an ACME challenge.
     pub(crate) is_challenge: bool,
     /// Worked out once, since every finding asks and the list of finalizers can be long.
     is_live: bool,
+}
+
+/// How much of the object is known.
+#[derive(Debug)]
+enum Extent {
+    Whole,
+    /// All but these fields, such as `spec.ports`.
+    AllBut(Vec<String>),
+    /// Only what it states.
+    Patch,
 }
 
 /// Who writes.
@@ -54,7 +64,7 @@ impl Request {
             stored: None,
             user: User::default(),
             writer: Writer::Unsettled,
-            is_patch: false,
+            extent: Extent::Whole,
             has_placeholders: false,
             is_challenge: false,
             is_live: false,
@@ -109,16 +119,40 @@ impl Request {
     /// removal. Nothing is changed, and no finding rests on what it does not state.
     pub fn as_patch(mut self) -> Self {
         self.object.remove_null_keys();
-        Self { is_patch: true, stored: None, is_live: false, ..self }
+        Self { extent: Extent::Patch, stored: None, is_live: false, ..self }
+    }
+
+    /// Takes these fields, such as `spec.ports`, for unknown. Nothing is changed, and no finding rests on them.
+    pub fn lacking(self, fields: impl IntoIterator<Item = String>) -> Self {
+        let mut fields = Vec::from_iter(fields);
+        match self.extent {
+            Extent::Patch => return self,
+            Extent::Whole if fields.is_empty() => return self,
+            Extent::Whole => {}
+            Extent::AllBut(ref earlier) => fields.extend_from_slice(earlier),
+        }
+        Self { extent: Extent::AllBut(fields), stored: None, is_live: false, ..self }
+    }
+
+    pub(crate) fn is_partial(&self) -> bool {
+        !matches!(self.extent, Extent::Whole)
+    }
+
+    /// Whether what a field of `metadata` or `spec` does not state is really absent.
+    pub(crate) fn knows(&self, section: &str, field: &str) -> bool {
+        match &self.extent {
+            Extent::Whole => true,
+            Extent::AllBut(unknown) => unknown.iter().all(|it| it.split_once('.') != Some((section, field))),
+            Extent::Patch => false,
+        }
     }
 
     /// Gives no verdict on a submitted value that [has a placeholder](crate::has_placeholder). Verbs about
-    /// its key still apply. A Service whose very type is one is judged as a patch.
+    /// its key still apply. A Service whose very type is one gets the findings that all types share.
     pub fn with_placeholders(self) -> Self {
         let has_no_type =
             self.object.service.iter().flat_map(|it| &it.spec.type_).any(|it| has_placeholder(it));
-        let request = Self { has_placeholders: true, ..self };
-        if has_no_type { request.as_patch() } else { request }
+        Self { has_placeholders: true, ..self }.lacking(has_no_type.then(|| "spec.type".to_owned()))
     }
 
     /// The object, as approvals look at it.
@@ -147,7 +181,7 @@ impl Request {
 
     /// The built-in roles that the object may have: several for a patch that does not state its type.
     pub(crate) fn possible_roles(&self) -> Vec<Option<ServiceRole>> {
-        let of_patch = self.object.service.as_ref().filter(|_| self.is_patch);
+        let of_patch = self.object.service.as_ref().filter(|_| !self.knows("spec", "type"));
         of_patch.map_or_else(
             || vec![self.role()],
             |service| service.possible_roles().into_iter().map(Some).collect(),
@@ -155,7 +189,7 @@ impl Request {
     }
 
     pub(crate) fn settled_role(&self) -> Option<ServiceRole> {
-        self.role().filter(|_| !self.is_patch || self.possible_roles().len() == 1)
+        self.role().filter(|_| !self.is_partial() || self.possible_roles().len() == 1)
     }
 
     pub(crate) fn role(&self) -> Option<ServiceRole> {

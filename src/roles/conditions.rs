@@ -62,18 +62,20 @@ fn truth(cx: Context, object: &Object, condition: &RoleCondition) -> Result<Trut
             Err(_) => return Ok(Truth::Unsettled),
         },
     };
-    let is_stated = || match condition {
+    let request = cx.request;
+    let is_known = || match condition {
         RoleCondition::Namespaces(_)
         | RoleCondition::Names(_)
         | RoleCondition::Selects(Selected::Namespace, _) => true,
-        RoleCondition::Classes(_) => !class.is_empty(),
-        RoleCondition::Owners(_) | RoleCondition::Ports(_) => holds,
+        RoleCondition::Classes(_) => !class.is_empty() || request.knows("spec", "loadBalancerClass"),
+        RoleCondition::Owners(_) => holds || request.knows("metadata", "ownerReferences"),
+        RoleCondition::Ports(_) => holds || request.knows("spec", "ports"),
         RoleCondition::Selects(Selected::Own(field), selector) => {
-            selector.keys().all(|key| object.states(*field, key))
+            request.knows("metadata", field.name()) || selector.keys().all(|key| object.states(*field, key))
         }
-        RoleCondition::Selects(Selected::Pods, _) => false,
+        RoleCondition::Selects(Selected::Pods, _) => request.knows("spec", "selector"),
     };
-    Ok(if cx.request.is_patch && !is_stated() { Truth::Unsettled } else { holds.into() })
+    Ok(if is_known() { holds.into() } else { Truth::Unsettled })
 }
 
 fn has_port(service: &Service, port: &PortSelector) -> bool {

@@ -56,7 +56,8 @@ fn items_of(state: ObjectState, key: SpecKey) -> Option<Vec<String>> {
     }
     let stated = stated(object.service.as_ref()?, key)?;
     // A patch that leaves a field out says nothing of it.
-    let default = default(state.role()?, key).filter(|_| stated.is_empty() && !state.cx.request.is_patch);
+    let default = default(state.role()?, key)
+        .filter(|_| stated.is_empty() && state.cx.request.knows("spec", key.name()));
     Some(default.map_or(stated, |default| vec![default.to_owned()]))
 }
 

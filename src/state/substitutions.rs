@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use service_annotations_catalog::{Condition, Entrance, Frontend, Key, Providers, find, fixed_classes};
+use service_annotations_catalog::{Condition, Entrance, Frontend, Key, Providers, find, fixed_classes, glob};
 
 use super::frontend::Frontends;
 use crate::exposure::{self, Level, assess};
 use crate::finding::{CheckProblem, Finding, Problem};
 use crate::object::{Metadata, has_placeholder, substituted};
+use crate::settings::Approval;
 
 /// With more, every verdict is taken to depend on the values.
 const MAX_SUBSTITUTIONS: usize = 4096;
@@ -19,7 +20,8 @@ const USUAL_VALUES: [&str; 8] =
 pub fn depends_on_values(frontends: Frontends, listed: Providers, finding: &Finding) -> bool {
     match &finding.problem {
         Problem::TooExposed(over_exposure) => {
-            finding.fix.is_none() && may_be_within(frontends, listed, over_exposure.limit)
+            may_be_approved(frontends)
+                || (finding.fix.is_none() && may_be_within(frontends, listed, over_exposure.limit))
         }
         Problem::Check(CheckProblem::Conflict { says, .. }) => {
             let entries =
@@ -30,6 +32,17 @@ pub fn depends_on_values(frontends: Frontends, listed: Providers, finding: &Find
         }
         _ => false,
     }
+}
+
+/// Whether a name that is still to be substituted could turn out to be one that an approval covers.
+fn may_be_approved(Frontends { request, settings, .. }: Frontends) -> bool {
+    let entrance = request.approvable();
+    let could_name_it = |approval: &Approval| {
+        approval.is_for(entrance.kind)
+            && glob::overlap(approval.namespace(), &substituted(entrance.namespace, "*"))
+            && glob::overlap(approval.name(), &substituted(entrance.name, "*"))
+    };
+    has_placeholder(entrance.name) && settings.approvals.iter().any(could_name_it)
 }
 
 /// Whether some values would bring the entrance within a limit, or let a repair do so.

@@ -111,7 +111,7 @@ impl<'a> Verdict<'a> {
     /// no providers, it goes by those that a Service's own keys point to. An update that is within
     /// `maxExposure` only by its keys has the stored object's exposure.
     pub fn exposure(&self) -> Option<Exposure> {
-        if !self.request.object.is_entrance() || self.request.is_patch {
+        if !self.request.object.is_entrance() || self.request.is_partial() {
             return None;
         }
         let frontends = Frontends { request: self.request, settings: self.settings, budget: &Budget::full() };

@@ -20,9 +20,9 @@ fn private_adds_what_is_absent_and_overrides_nothing() {
             patched: {"$aws-internal":"true","$aws-scheme":"internal"}
               rule a (LoadBalancer): added annotation $aws-internal: "true" to keep it private
               rule a (LoadBalancer): added annotation $aws-scheme: "internal" to keep it private
-            denied: rule a (LoadBalancer): must be private, but is public: the AWS Load Balancer Controller gives it a public address with $aws-scheme "internet-facing"; set $aws-scheme to "internal" and $aws-internal to "true"
-            denied: rule a (LoadBalancer): must be private, but no listed provider serves the class "example.com/lb"; use a spec.loadBalancerClass that a listed provider serves or network.loadBalancerClasses declares private, or none
-            denied: rule a (ClusterIP): must be private, but is public: spec.externalIPs holds the public address "203.0.113.5"; remove that address
+            denied: rule a (LoadBalancer): must be private, but is public: the AWS Load Balancer Controller gives it a public address with $aws-scheme "internet-facing"; set $aws-scheme to "internal" and $aws-internal to "true", or ask an administrator to approve it
+            denied: rule a (LoadBalancer): must be private, but no listed provider serves the class "example.com/lb"; use a spec.loadBalancerClass that a listed provider serves or network.loadBalancerClasses declares private, or none, or ask an administrator to approve it
+            denied: rule a (ClusterIP): must be private, but is public: spec.externalIPs holds the public address "203.0.113.5"; remove that address, or ask an administrator to approve it
             passed"#]]);
 }
 
@@ -40,9 +40,9 @@ fn the_twin_and_a_trial_say_what_the_repair_would_add() {
         denied: rule a (LoadBalancer): must be private, but annotation networking.gke.io/load-balancer-type is missing; set it to "Internal"
         passed
           rule a (LoadBalancer): would add annotation networking.gke.io/load-balancer-type: "Internal" to keep it private
-        denied: rule a (LoadBalancer): must be private, but is public: GKE gives it a public address; set networking.gke.io/load-balancer-type to "Internal"
+        denied: rule a (LoadBalancer): must be private, but is public: GKE gives it a public address; set networking.gke.io/load-balancer-type to "Internal", or ask an administrator to approve it
         passed
-          rule a (LoadBalancer): would repair: must be private, but is public: GKE gives it a public address; set networking.gke.io/load-balancer-type to "Internal""#]]);
+          rule a (LoadBalancer): would repair: must be private, but is public: GKE gives it a public address; set networking.gke.io/load-balancer-type to "Internal", or ask an administrator to approve it"#]]);
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn a_live_load_balancer_may_stay_as_it_is_and_gets_its_keys_back() {
         .replace("type: LoadBalancer")
         .says(expect![[r#"
             passed
-              rule a (LoadBalancer): an edit would replace the load balancer or its address, so recreate the Service: must be private, but is restricted: the Azure cloud provider gives it a public address; set $beta/azure-load-balancer-internal to "true"
+              rule a (LoadBalancer): an edit would replace the load balancer or its address, so recreate the Service: must be private, but is restricted: the Azure cloud provider gives it a public address; set $beta/azure-load-balancer-internal to "true", or ask an administrator to approve it
             denied: rule a (LoadBalancer): must be private, but is public: the Azure cloud provider gives it a public address; under the Azure cloud provider, this update lets anyone in: undo that
             patched: {"$beta/azure-load-balancer-internal":"true"}
               rule a (LoadBalancer): put annotation $beta/azure-load-balancer-internal back to its stored value "true" (or else the Azure cloud provider would replace the load balancer or its address)"#]]);
@@ -69,7 +69,7 @@ fn private_on_paper_is_denied() {
         .patch("annotations: {$aws-internal: 'true'}")
         .says(expect![[r#"
             passed
-              rule a (LoadBalancer): must be private, but is public: the AWS cloud provider gives it a public address; the live load balancer cannot change, so recreate the Service, and set $aws-internal to "true" (not new, so only a warning)
+              rule a (LoadBalancer): must be private, but is public: the AWS cloud provider gives it a public address; the live load balancer cannot change, so recreate the Service, and set $aws-internal to "true", or ask an administrator to approve it (not new, so only a warning)
             denied: rule a (LoadBalancer): the AWS cloud provider would ignore the edit of $aws-internal, and keep an address that is more open than its annotations then say; undo that edit, or recreate it
               check createOnly (LoadBalancer): annotation $aws-internal is added on a live load balancer, so the AWS cloud provider would ignore the edit; undo that, or recreate the Service"#]]);
 }
@@ -81,7 +81,7 @@ fn dropping_an_exception_makes_the_finding_new() {
         .patch("labels: null")
         .says(expect![[r#"
             passed
-            denied: rule a (LoadBalancer): an edit would replace the load balancer or its address, so recreate the Service: must be private, but is public: GKE gives it a public address; set networking.gke.io/load-balancer-type to "Internal""#]]);
+            denied: rule a (LoadBalancer): an edit would replace the load balancer or its address, so recreate the Service: must be private, but is public: GKE gives it a public address; set networking.gke.io/load-balancer-type to "Internal", or ask an administrator to approve it"#]]);
 }
 
 #[test]
@@ -165,7 +165,7 @@ fn asking_for_a_controller_that_only_might_have_served_is_new() {
         .having("{type: LoadBalancer, annotations: {$aws-internal: 'true', $aws-scheme: internet-facing}}")
         .patch("annotations: {$aws-type: nlb-ip}")
         .says(expect![[r#"
-            denied: rule a (LoadBalancer): an edit would replace the load balancer or its address, so recreate the Service: must be private, but is public: the AWS Load Balancer Controller gives it a public address with $aws-scheme "internet-facing"; set $aws-scheme to "internal"
+            denied: rule a (LoadBalancer): an edit would replace the load balancer or its address, so recreate the Service: must be private, but is public: the AWS Load Balancer Controller gives it a public address with $aws-scheme "internet-facing"; set $aws-scheme to "internal", or ask an administrator to approve it
               check createOnly (LoadBalancer): annotation $aws-type is added on a live load balancer, so the AWS Load Balancer Controller would leave the old load balancer behind; undo that, or recreate the Service
               check deprecated (LoadBalancer): annotation $aws-internal is deprecated; use $aws-scheme"#]]);
 }

@@ -68,7 +68,8 @@ rules: [{name: a, maxExposure: private, annotations: {set: {tier: a}, values: {'
             0 changes, Some(Private)
               Denied rule a (ClusterIP): annotation other has "$${A}"; use a value that matches [a-z0-9.]+
               Denied rule a (ClusterIP): annotation risky is not allowed; remove it
-            0 changes, None"#]],
+            0 changes, None
+              Warned rule a (Service): would add annotation tier: "a""#]],
     );
 }
 

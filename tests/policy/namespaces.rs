@@ -28,7 +28,7 @@ fn a_label_approves_and_is_read_only_where_it_matters() {
             passed
               reads: 1
             passed
-              rule a (LoadBalancer): an edit would replace the load balancer or its address, so recreate the Service: must be private, but is public: GKE gives it a public address; set networking.gke.io/load-balancer-type to "Internal"
+              rule a (LoadBalancer): an edit would replace the load balancer or its address, so recreate the Service: must be private, but is public: GKE gives it a public address; set networking.gke.io/load-balancer-type to "Internal", or ask an administrator to approve it
               reads: 1
             patched: {"networking.gke.io/load-balancer-type":"Internal"}
               rule a (LoadBalancer): added annotation networking.gke.io/load-balancer-type: "Internal" to keep it private

@@ -94,7 +94,7 @@ fn bad_constraints_are_refused() {
             rules[0].annotations.values.c.regex: is not a usable regex: it is longer than 1 KiB
             rules[0].annotations.values.d.regex: is not a usable regex: it has more than 10000 states once its repeats are expanded
             rules[0].annotations.values.f: has a min above its max
-            rules[0].annotations.values.g: constrains nothing; add oneOf, regex, integer, min, max, within or json"#]],
+            rules[0].annotations.values.g: constrains nothing; add oneOf, noneOf, regex, notRegex, integer, min, max, within or json"#]],
     );
 }
 
@@ -116,7 +116,7 @@ rules:
             rules[0].annotations.values.k.oneOf: is empty, which could mean everything or nothing; list something or remove it
             rules[1].name: "a" is the name of an earlier rule
             rules[1].labels.unlisted: needs allow beside it; allow: [] adds nothing to the list
-            rules[2]: does nothing; give it maxExposure, or a verb under annotations, labels or spec
+            rules[2]: does nothing; give it maxExposure, forbid, or a verb under annotations, labels or spec
             rules[3].name: is missing; every rule needs a name"#]],
     );
 }
@@ -193,11 +193,10 @@ rules:
   - {name: d, spec: {}}",
         expect![[r#"
             rules[1].spec.deny[2]: unknown value "externalIps"; did you mean externalIPs?
-            rules[2].spec.values.ports: unknown field; it belongs in a named role
             rules[1].spec.deny[0]: every Service has a type; limit it under values
             rules[1].spec.deny[1]: is also required by this rule, so nothing could pass
             rules[2].spec.values.type.oneOf[0]: unknown type "Headless"; use one of ClusterIP, NodePort, LoadBalancer, ExternalName
-            rules[2].spec.values.externalName: constrains nothing; add oneOf, regex, integer, min, max, within or json
+            rules[2].spec.values.externalName: constrains nothing; add oneOf, noneOf, regex, notRegex, integer, min, max, within or json
             rules[3].spec: does nothing; give it deny, require or values"#]],
     );
 }

@@ -82,7 +82,8 @@ impl<'j> Judge<'j> {
             None => Request::create(read(&write.object)?),
         };
         let request = request.or_namespace(write.namespace);
-        let request = if resource.is_partial() { request.as_patch() } else { request };
+        let request = if resource.is_patch { request.as_patch() } else { request };
+        let request = request.lacking(resource.unsettled.iter().map(|(field, _)| field.clone()));
         let request = if resource.has_uid { request } else { request.with_placeholders() };
         let verdict = judge(
             if matches!(reach, Reach::LeftOut(_)) { self.watching } else { self.settings },
@@ -121,8 +122,16 @@ impl<'j> Judge<'j> {
         self.warn_if_stored_elsewhere(&mut judgement, &write);
         if resource.is_entrance() || !judgement.roles.is_empty() || !judgement.findings.is_empty() {
             judgement.notes = notes(resource);
+            judgement.notes.extend(self.note_on_name(resource));
         }
         Ok(judgement)
+    }
+
+    fn note_on_name(&self, resource: &Resource) -> Option<Note> {
+        let message = "its name is still to be substituted, so it is not held to maxExposure if an approval could cover it";
+        let is_unsettled = resource.name.as_deref().is_some_and(policy::has_placeholder);
+        (is_unsettled && !self.settings.approvals().is_empty())
+            .then(|| resource.error(message).into_note(NoteKind::Placeholder))
     }
 
     /// Whether a role could hold for objects of its kind, so that the policy is sent them.
@@ -192,14 +201,20 @@ fn warn(judgement: &mut Judgement, message: &str) {
 }
 
 fn notes(resource: &Resource) -> Vec<Note> {
-    const PARTIAL: &str = "only the keys that it states are judged, and nothing is repaired";
     let note =
         |kind, line, message: String| Error { line: Some(line), ..resource.error(message) }.into_note(kind);
-    let patch = resource
-        .is_patch
-        .then(|| note(NoteKind::Patch, resource.line, format!("this is a patch, so {PARTIAL}")));
+    let patch = resource.is_patch.then(|| {
+        note(
+            NoteKind::Patch,
+            resource.line,
+            "this is a patch, so only the keys that it states are judged, and nothing is repaired".to_owned(),
+        )
+    });
     let unsettled = resource.unsettled.iter().map(|(path, line)| {
-        note(NoteKind::Placeholder, *line, format!("{path} is still to be substituted, so {PARTIAL}"))
+        let message = format!(
+            "{path} is still to be substituted, so what depends on it is not judged, and nothing is repaired"
+        );
+        note(NoteKind::Placeholder, *line, message)
     });
     let placeholders = resource.placeholders.iter().map(|(section, key)| {
         let message = format!("the value of {key} is still to be substituted, and is not judged");

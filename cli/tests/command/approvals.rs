@@ -30,3 +30,18 @@ fn check_says_that_an_approval_depends_on_the_namespace() {
     let ran = run("check --settings s.yaml --today 2027-01-01 m.yaml", FILES);
     assert!(ran.code == 1 && ran.stdout.contains("--namespace"), "{}", ran.stdout);
 }
+
+#[test]
+fn a_name_that_could_turn_out_to_be_approved_is_neither_denied_nor_repaired() {
+    for (name, is_repaired) in [("${APP}", false), ("w${REST}", false), ("db-${N}", true)] {
+        let service = format!(
+            "{{apiVersion: v1, kind: Service, metadata: {{name: '{name}'}}, spec: {{type: LoadBalancer}}}}"
+        );
+        let ran = run(
+            "fix --settings s.yaml -n shop --today 2027-01-01 m.yaml",
+            &[("s.yaml", &SETTINGS), ("m.yaml", &service)],
+        );
+        assert_eq!((ran.code, ran.stdout.contains("Internal")), (0, is_repaired), "{name}: {}", ran.stderr);
+        assert!(ran.stderr.contains("its name is still to be substituted"), "{}", ran.stderr);
+    }
+}

@@ -111,11 +111,67 @@ fn a_placeholder_gets_a_note_and_no_verdict_unless_the_object_is_stored() {
 #[test]
 fn a_type_or_a_list_that_is_a_placeholder_leaves_the_object_as_it_is() {
     for spec in ["type: ${TYPE}", "ports: ${PORTS}"] {
-        let manifest = format!("{}spec:\n  {spec}\n", annotated(INTERNAL));
+        let manifest = format!("{}  labels: {{app: a}}\nspec:\n  {spec}\n", annotated(INTERNAL));
         let ran = run("fix --settings s.yaml m.yaml", &[("s.yaml", &HOUSE), ("m.yaml", &manifest)]);
         assert_eq!((ran.code, ran.stdout), (0, manifest));
-        assert!(
-            ran.stderr.contains("is still to be substituted, so only the keys that it states are judged")
-        );
+        assert!(ran.stderr.contains("is still to be substituted, so what depends on it is not judged"));
     }
+}
+
+#[test]
+fn a_whole_field_that_is_a_placeholder_hides_only_what_depends_on_it() {
+    let public = "annotations: {service.beta.kubernetes.io/aws-load-balancer-scheme: internet-facing}";
+    let (private, owned) = ("maxExposure: private", "labels: {require: [team]}");
+    for (rule, metadata, spec, code) in [
+        (private, public, "type: LoadBalancer, ports: '${PORTS}'", 1),
+        (private, public, "type: LoadBalancer, selector: '${PODS}'", 1),
+        (private, &format!("{public}, labels: '${{LABELS}}'"), "type: LoadBalancer", 1),
+        (private, public, "type: '${TYPE}'", 0),
+        (private, "", "type: '${TYPE}', externalIPs: [203.0.113.1]", 1),
+        (&format!("{private}, action: deny"), "annotations: '${ALL}'", "type: LoadBalancer", 0),
+        (&format!("{private}, exceptRoles: [web]"), public, "type: LoadBalancer, ports: '${PORTS}'", 0),
+        (owned, "", "type: '${TYPE}'", 1),
+        (owned, "labels: '${LABELS}'", "", 0),
+        (&format!("{owned}, roles: [LoadBalancer]"), "", "type: '${TYPE}'", 0),
+        ("forbid: true, roles: [NodePort]", "", "type: NodePort, ports: '${PORTS}'", 1),
+        ("spec: {require: [ports]}", "", "ports: '${PORTS}'", 0),
+    ] {
+        let settings =
+            format!("providers: [aws-lbc]\nroles: {{web: {{ports: [443]}}}}\nrules: [{{name: a, {rule}}}]");
+        let manifest =
+            format!("{{apiVersion: v1, kind: Service, spec: {{{spec}}}, metadata: {{name: a, {metadata}}}}}");
+        let ran = run("check --settings s.yaml m.yaml", &[("s.yaml", &settings), ("m.yaml", &manifest)]);
+        assert_eq!(ran.code, code, "{rule}\n{manifest}\n{}{}", ran.stdout, ran.stderr);
+    }
+}
+
+#[test]
+fn a_placeholder_in_a_list_hides_no_invalid_item_beside_it() {
+    for (key, value, code) in [
+        ("load-balancer-source-ranges", "${OFFICE}, 10.0.0.0/8", 0),
+        ("load-balancer-source-ranges", "${OFFICE:=10.1.0.0/16,10.2.0.0/16}", 0),
+        ("load-balancer-source-ranges", "${OFFICE}, 10.0.0.0/88", 1),
+        (
+            "aws-load-balancer-attributes",
+            "access_logs.s3.enabled=${LOGS},deletion_protection.enabled=true",
+            0,
+        ),
+        ("aws-load-balancer-attributes", "access_logs.s3.enabled=${LOGS},deletion_protection.enabled=yes", 1),
+    ] {
+        let manifest =
+            annotated(&format!("service.beta.kubernetes.io/{key}: '{value}'")) + "spec: {type: LoadBalancer}";
+        let files: Files = &[
+            ("s.yaml", &"providers: [aws-lbc, kubernetes]\nchecks: {invalid: deny}"),
+            ("m.yaml", &manifest),
+        ];
+        let ran = run("check --settings s.yaml m.yaml", files);
+        assert_eq!(ran.code, code, "{value}: {}{}", ran.stdout, ran.stderr);
+    }
+}
+
+#[test]
+fn a_placeholder_deep_in_a_route_gets_a_note() {
+    let route = "{apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: a}, spec: {parentRefs: [{name: '${GATEWAY}'}]}}";
+    let ran = run("check --settings s.yaml --format json m.yaml", &[("m.yaml", &route)]);
+    assert_eq!(ran.each("/objects/0/notes", "line"), [1]);
 }

@@ -254,9 +254,7 @@ impl Contents {
         for (section, map) in metadata.into_iter().chain([(Section::Spec, spec)]) {
             let Some(map) = map else { continue };
             lines.add(source, section, map);
-            let waits = |it: &&Member| {
-                uid.is_none() && [&it.node].into_iter().chain(it.node.items()).any(strict::is_placeholder)
-            };
+            let waits = |it: &&Member| uid.is_none() && placeholders::holds_one(&it.node);
             placeholders
                 .extend(map.node.members().iter().filter(waits).map(|it| (section, it.key.to_string())));
         }

@@ -2,6 +2,7 @@
 
 use service_annotations_catalog::find;
 
+use super::strict::is_placeholder;
 use crate::yaml::{Member, Node, Value};
 
 /// The fields that take no `$`, in any of their items.
@@ -35,6 +36,11 @@ pub fn add_braces(object: &mut Node, is_service: bool) -> Vec<String> {
         add_within(&mut member.node, &mut bare);
     }
     bare
+}
+
+/// Whether there is a placeholder anywhere in a value.
+pub fn holds_one(node: &Node) -> bool {
+    is_placeholder(node) || node.children().any(holds_one)
 }
 
 /// `${NAME}`, if the text is wholly `$NAME`.
