@@ -80,7 +80,7 @@ fn a_broken_manifest_is_an_error_beside_the_other_results() {
     assert!(ran.code == 2 && ran.stdout.starts_with("./a.yaml:1: Service default/web"));
     expect![[r#"
         error: ./alert.yaml:5: this line's indentation does not fit the lines around it; try 1 space less
-        error: ./cut.json:1: not valid YAML or JSON: unclosed bracket '{'
+        error: ./cut.json:1: a `{` on this line is never closed; add the missing `}`
         error: ./latin1.yaml:5: this is not UTF-8 text; save the file as UTF-8
         error: ./no-kind.yaml:1: not a Kubernetes object: it needs apiVersion and kind
         error: ./split.yaml:6: not a Kubernetes object: it needs apiVersion and kind

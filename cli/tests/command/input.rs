@@ -113,21 +113,21 @@ fn bad_input_names_its_line_and_cause() {
         error: m.yaml:2: a Service is written with `apiVersion: v1` and `kind: Service`
         error: m.yaml:2: "Service." is not a kind: it may have only ASCII letters and digits
         error: m.yaml:6: "loadbalancer" is not a type of Service; use one of ClusterIP, NodePort, LoadBalancer, ExternalName
-        error: m.yaml:2: not valid YAML or JSON: simple key expected ':'; line 2 has a no-break space, which is not white space
+        error: m.yaml:2: this line has a no-break space; type an ordinary space in its place
         error: m.yaml:6: cannot unmarshal number into metadata.annotations["a"] of type string; quote it
         error: m.yaml:8: these aliases expand to too much
-        error: m.yaml:1: not valid YAML or JSON: recursion limit exceeded
+        error: m.yaml:1: this is nested too deeply
     "#]]
     .assert_eq(&errors.concat());
 }
 
 /// The lines of the errors in a manifest, with the first one's message.
-fn refusal(manifest: &str) -> (Vec<Value>, String) {
+pub fn refusal(manifest: &str) -> (Vec<Value>, String) {
     let ran = run("check --format json m.yaml", &[("m.yaml", &manifest)]);
     (ran.each("/errors", "line"), ran.stderr.lines().next().unwrap_or_default().to_owned())
 }
 
-const WHOLE: &str = "\
+pub const WHOLE: &str = "\
 apiVersion: v1
 kind: Service
 metadata:

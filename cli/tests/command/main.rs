@@ -27,6 +27,7 @@ mod stored;
 mod support;
 mod test;
 mod wrong_types;
+mod yaml_slips;
 
 use support::*;
 
