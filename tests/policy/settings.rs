@@ -37,6 +37,18 @@ rules:
 }
 
 #[test]
+fn a_selector_in_a_rule_is_pointed_to_roles() {
+    refused(
+        "rules: [{name: a, type: LoadBalancer, kind: Ingress, namespaces: [a], loadBalancerClass: b}]",
+        expect![[r#"
+            rules[0].kind: unknown field; a rule chooses its objects with roles, so put kinds in a named role at the top level, and list that role here
+            rules[0].loadBalancerClass: unknown field; a rule chooses its objects with roles, so put loadBalancerClasses in a named role at the top level, and list that role here
+            rules[0].namespaces: unknown field; a rule chooses its objects with roles, so put namespaces in a named role at the top level, and list that role here
+            rules[0].type: unknown field; a rule chooses its objects with roles, such as roles: [LoadBalancer]"#]],
+    );
+}
+
+#[test]
 fn values_of_the_wrong_type_say_what_is_needed() {
     refused(
         "rules:

@@ -11,6 +11,9 @@ use crate::escape::Escaped;
 const LONGEST_WORD: usize = 64;
 pub fn unknown_field(field: &str, fields: &'static [&'static str], at: &Path) {
     let hint = fmt::from_fn(|out| {
+        if let Some(selector) = of_a_role(field, at).filter(|_| fields.contains(&"exceptRoles")) {
+            return point_to_roles(out, selector);
+        }
         let place = at.layout.iter().find(|(fields, _)| fields.contains(&field)).map(|(_, place)| place);
         match (place, nearest(field, fields)) {
             (Some(place), None) => write!(out, "it belongs {place}"),
@@ -23,6 +26,22 @@ pub fn unknown_field(field: &str, fields: &'static [&'static str], at: &Path) {
     });
     at.report(format_args!("unknown field; {hint}"));
 }
+
+/// The field of a role that this word is, or is the singular of.
+fn of_a_role(word: &str, at: &Path) -> Option<&'static str> {
+    let (fields, _) = at.layout.iter().find(|(fields, _)| fields.contains(&"namespaceSelector"))?;
+    fields.iter().copied().find(|field| matches!(field.strip_prefix(word), Some("" | "s" | "es")))
+}
+
+/// Whoever writes `type` or `namespace` in a rule means to say which objects it applies to.
+fn point_to_roles(out: &mut fmt::Formatter, selector: &str) -> fmt::Result {
+    out.write_str("a rule chooses its objects with roles")?;
+    match selector {
+        "types" => out.write_str(", such as roles: [LoadBalancer]"),
+        _ => write!(out, ", so put {selector} in a named role at the top level, and list that role here"),
+    }
+}
+
 pub fn unknown<'c>(what: &str, word: &str, choices: &dyn Fn() -> Vec<&'c str>, at: &Path) {
     let hint = fmt::from_fn(|out| suggest(out, word, &choices()));
     at.report(format_args!("unknown {what} {}; {hint}", Escaped::quoted(word)));
