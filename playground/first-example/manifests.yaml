@@ -1,21 +1,23 @@
-# Asks for a public address, so it is denied.
-apiVersion: v1
-kind: Service
-metadata:
-  name: admin
-  namespace: shop
-  annotations:
-    service.beta.kubernetes.io/aws-load-balancer-scheme: internet-facing
+# Public, and nobody approved it, so it is denied.
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata: {name: admin, namespace: shop}
 spec:
-  type: LoadBalancer
-  ports: [{port: 443}]
+  ingressClassName: nginx
+  defaultBackend: {service: {name: admin, port: {number: 80}}}
 ---
 # Does not say, so it is made private.
 apiVersion: v1
 kind: Service
-metadata:
-  name: database
-  namespace: shop
+metadata: {name: database, namespace: shop}
 spec:
   type: LoadBalancer
   ports: [{port: 5432}]
+---
+# Public, and approved.
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata: {name: www, namespace: shop}
+spec:
+  ingressClassName: nginx
+  defaultBackend: {service: {name: www, port: {number: 80}}}

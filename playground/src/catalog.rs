@@ -2,18 +2,27 @@
 
 use serde_json::{Value, json};
 use service_annotations::facts;
-use service_annotations_catalog::{self as catalog, Entry, Key, Syntax, Writer};
+use service_annotations_catalog::{self as catalog, Entry, Key, Providers, Syntax, Writer};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 /// The providers, and the keys that an author may write, as the JSON of `Catalog`.
 #[wasm_bindgen]
 pub fn catalog() -> String {
-    let providers = catalog::providers().iter().map(|it| json!({"name": it.name, "title": it.title}));
+    let providers = catalog::providers()
+        .iter()
+        .map(|it| json!({"name": it.name, "title": it.title, "brings": ingress_controllers(it.name)}));
     let keys = catalog::keys().flat_map(|key| {
         let entries = key.entries.iter().filter(|entry| entry.writer != Writer::Controller);
         entries.map(|entry| suggestion(key, entry))
     });
     json!({"providers": Value::from_iter(providers), "keys": Value::from_iter(keys)}).to_string()
+}
+
+/// The providers whose keys count on an Ingress when this one is listed.
+fn ingress_controllers(provider: &str) -> Vec<&'static str> {
+    let all = Providers::named(provider).unwrap_or_default().with_ingress_controllers();
+    let names = catalog::providers().iter().map(|it| it.name);
+    names.filter(|name| Providers::named(name).is_some_and(|it| it.overlaps(all))).collect()
 }
 
 fn suggestion(key: &Key, entry: &Entry) -> Value {
@@ -28,6 +37,11 @@ fn suggestion(key: &Key, entry: &Entry) -> Value {
         "field": if entry.label { "labels" } else { "annotations" },
         "deprecated": entry.successor.is_some(),
         "values": values,
+        "anywhere": entry.anywhere,
+        "onServices": !entry.roles.is_empty(),
+        "onIngresses": entry.of_ingresses,
+        "kinds": entry.kinds,
+        "belongs": entry.belongs,
     })
 }
 

@@ -38,12 +38,26 @@ test("a link to a line selects nothing, so Space indents it", () =>
     assert.equal(await user.text("settings"), "checks:\n  unknown: deny\n  invalid: deny\n");
   }));
 
-test("Escape and Tab leave an editor", () =>
-  visit("#empty", async (user, page) => {
-    await user.editor("settings").press("Escape");
-    await page.keyboard.press("Tab");
-    assert.equal(await page.locator(":focus").getAttribute("id"), "manifests-fold");
-  }));
+for (const [what, keys, awaited] of [
+  ["an editor", [], ".cm-focused"],
+  ["an editor with text selected", ["ControlOrMeta+a"], ".cm-focused"],
+  ["an editor with a list of suggestions", ["Control+Space"], ".cm-tooltip-autocomplete"],
+  ["an editor that is searched", ["ControlOrMeta+f"], ".cm-search"],
+  ["an editor with help open", ["Home", "F1"], ".help"],
+]) {
+  test(`Escape and Tab leave ${what}, forwards or backwards, and change nothing`, () =>
+    visit("#empty", async (user, page) => {
+      const text = "rules: []\nexisting: ";
+      for (const tab of ["Tab", "Shift+Tab"]) {
+        await user.paste("settings", text);
+        for (const key of keys) await page.keyboard.press(key);
+        await page.locator(awaited).waitFor();
+        for (const key of ["Escape", tab]) await page.keyboard.press(key);
+        assert.equal(await page.locator("#settings .editor:focus-within").count(), 0, tab);
+        assert.equal(await user.text("settings"), text);
+      }
+    }));
+}
 
 /** In `text`, ‸ is the cursor. Gives what is offered there. */
 async function offers(user, file, text) {
@@ -58,6 +72,7 @@ async function offers(user, file, text) {
 const RULE = "rules:\n  - name: a\n    ";
 const CLASSES = "providers: [aws-lbc]\nnetwork:\n  ingressClasses:\n    ";
 const POOLS = "network:\n  pools:\n    ";
+const KEYS = "metadata:\n  annotations:\n    ";
 const POLICY = "kind: ClusterAdmissionPolicy\nspec:\n  settings:\n    ";
 
 for (const [what, file, before, completed] of [
@@ -99,6 +114,21 @@ for (const [what, file, before, completed] of [
   ["a provider with a default", "settings", "network:\n  defaults:\n    hetz", "network:\n  defaults:\n    hetzner: "],
   ["a key of a pool", "settings", `${POOLS}a: {serviceS`, `${POOLS}a: {serviceSelector: `],
   ["the middle of a key", "settings", "maxA‸tcion: warn", "maxAction: warn"],
+  [
+    "the middle of a value",
+    "manifests",
+    `${KEYS}${SCHEME}: interne‸nal # why`,
+    `${KEYS}${SCHEME}: "internet-facing" # why`,
+  ],
+  [
+    "the middle of a quoted value",
+    "manifests",
+    `${KEYS}${SCHEME}: "interne‸nal"`,
+    `${KEYS}${SCHEME}: "internet-facing"`,
+  ],
+  ["a value from before its quote", "manifests", `${KEYS}${SCHEME}: ‸'wrong'`, `${KEYS}${SCHEME}: "internal"`],
+  ["the middle of an item", "settings", "providers: [hetz‸xyz, gke]", "providers: [hetzner, gke]"],
+  ["the middle of a key without a colon", "settings", "maxA‸tcion", "maxAction: "],
 ]) {
   test(`Tab completes ${what}`, () =>
     visit("#empty", async (user, { keyboard }) => {
@@ -117,6 +147,37 @@ test("completion offers only what fits the place", () =>
     for (const place of ["network:\n  nodePorts: ", `${POOLS}a: `, `${POOLS}a:\n      level: `]) {
       assert.deepEqual(await offers(user, "settings", place), ["private", "public"]);
     }
+  }));
+
+test("completion offers only the keys of the listed providers, for the object's kind", () =>
+  visit("#empty", async (user) => {
+    const ALB_SCHEME = "alb.ingress.kubernetes.io/scheme";
+    const head = (kind) => `apiVersion: ${kind === "Service" ? "v1" : "networking.k8s.io/v1"}\nkind: ${kind}\n`;
+    const item = (text) => `- ${text.trimEnd().replaceAll("\n", "\n  ")}\n`;
+    const schemes = async (file, text) =>
+      (await offers(user, file, text)).filter(
+        (it) => it.endsWith("scheme") && /aws|alb/.test(it) && !it.includes("nlb"),
+      );
+    await user.paste("settings", "providers: [aws-lbc]");
+    for (const [text, expected] of [
+      [`${head("Service")}${KEYS}scheme`, [SCHEME]],
+      [`${service("web")}---\n${head("Ingress")}${KEYS}scheme`, [ALB_SCHEME]],
+      [`${KEYS}scheme‸\n${head("Ingress")}`, [ALB_SCHEME]],
+      [`items:\n${item(service("web"))}${item(`${head("Ingress")}${KEYS}scheme‸`)}kind: List`, [ALB_SCHEME]],
+      [`${KEYS}scheme`, [ALB_SCHEME, SCHEME]],
+    ]) {
+      assert.deepEqual((await schemes("manifests", text)).sort(), expected, text);
+    }
+    const strip = `${RULE}annotations: {strip: [scheme`;
+    assert.deepEqual(await schemes("settings", `providers: [aws-lbc]\n${strip}`), [SCHEME]);
+    const withRole = `providers: [aws-lbc]\nroles:\n  web: {kinds: [networking.k8s.io/Ingress]}\n${strip}`;
+    assert.deepEqual((await schemes("settings", withRole)).sort(), [ALB_SCHEME, SCHEME]);
+
+    assert.deepEqual(await offers(user, "settings", "providers:\n  - hetzner\nnetwork:\n  defaults:\n    "), [
+      "hetzner",
+    ]);
+    const offered = await offers(user, "manifests", `${head("Service")}${KEYS}load`);
+    assert.ok(offered.length > 10 && offered.every((it) => it.includes("hetzner")), `${offered}`);
   }));
 
 test("suggestions come while typing, and Enter does not take one unasked", () =>

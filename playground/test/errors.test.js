@@ -25,6 +25,11 @@ for (const [what, file, text, line, message] of [
     "  annotations:",
     /indent/,
   ],
+  ["a first line that is too deep", "manifests", WEB.replace("  type", "    type"), "    type: LoadBalancer", /indent/],
+  ["a missing colon", "manifests", WEB.replace("type:", "type"), "  type LoadBalancer", /colon/],
+  ["a missing bracket", "settings", `providers: [gke\n${DENY_DEBUG}`, "providers: [gke", /never closed/],
+  ["a missing quote", "stored", WEB.replace("name: web", 'name: "web'), '  name: "web', /never closed/],
+  ["a type in a rule", "settings", `${DENY_DEBUG}    type: LoadBalancer\n`, "    type: LoadBalancer", /roles: \[/],
   ["a misspelt setting", "settings", "# mine\nrule: []\n", "rule: []", /did you mean rules/],
 ]) {
   test(`${what}: an error at that line`, () =>

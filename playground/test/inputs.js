@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { tmpdir } from "node:os";
 
 export const SCHEME = "service.beta.kubernetes.io/aws-load-balancer-scheme";
+export const PRIVATE = "providers: [aws-lbc]\nrules:\n  - {name: private, maxExposure: private}\n";
 export const DENY_DEBUG = "rules:\n  - name: no-debug\n    annotations:\n      deny: [example.com/debug]\n";
 
 export function service(name, { namespace = "shop", annotations = {}, type = "LoadBalancer" } = {}) {
@@ -14,6 +15,10 @@ export function service(name, { namespace = "shop", annotations = {}, type = "Lo
     entries.length > 0 ? `  annotations:\n${entries.join("")}` : "",
     `spec:\n  type: ${type}\n  ports: [{port: 443}]\n`,
   ].join("");
+}
+
+export function ingress(name, className) {
+  return `apiVersion: networking.k8s.io/v1\nkind: Ingress\nmetadata:\n  name: ${name}\n  namespace: shop\nspec:\n  ingressClassName: ${className}\n`;
 }
 
 /** As `kubectl get svc -A -o yaml` prints them, about 1 kB each. `DENY_DEBUG` denies the one numbered `denied`. */

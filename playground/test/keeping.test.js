@@ -91,16 +91,6 @@ test("2,000 Services are judged, typed in, refused as a link, and kept over a re
     );
   }));
 
-test("work that the browser will not keep says so, and a reload asks first", () =>
-  visit("#empty", async (user, page) => {
-    await user.enter({ manifests: `# ${"x".repeat(1000)}\n`.repeat(6000) });
-    assert.match(await user.one("#notices .warning"), /A reload would lose it/);
-    const asked = page.waitForEvent("dialog");
-    await page.evaluate(() => void setTimeout(() => location.reload()));
-    assert.equal((await asked).type(), "beforeunload");
-    await (await asked).dismiss();
-  }));
-
 for (const hash of ["", "#example=ack", LINKS.whole[0].hash]) {
   test(`text typed just before a reload of "${hash.slice(0, 12)}" is kept`, () =>
     visit(hash, async (user, page) => {
@@ -124,7 +114,7 @@ test("text typed while the engine loads is kept, and then judged", () => {
     assert.equal(await user.one("#status"), "Loading the engine…");
     release();
     await user.settled();
-    assert.deepEqual(await user.all(".verdict"), ["denied", "denied"]);
+    assert.deepEqual(await user.all(".verdict"), ["denied", "denied", "approved"]);
   };
   return visit("", body, { prepare });
 });

@@ -1,20 +1,98 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { examples } from "../build/examples.js";
-import { cluster, command, DENY_DEBUG, SCHEME, service } from "./inputs.js";
+import { cluster, command, DENY_DEBUG, ingress, PRIVATE, SCHEME, service } from "./inputs.js";
 import { visit } from "./site.js";
 
 const colour = (page, selector) => page.locator(selector).evaluate((it) => getComputedStyle(it).borderLeftColor);
 
-test("the first screen says what it is, and shows a denial and a repair with their exposure", () =>
+test("the first screen says what it is, and shows a denied Ingress, a repaired Service and an approval", () =>
   visit("", async (user) => {
     assert.match(await user.one("header p"), /Kubewarden policy that keeps load balancers private/);
-    assert.match(await user.text("settings"), /maxExposure: private/);
-    assert.deepEqual(await user.all(".verdict"), ["denied", "repaired"]);
-    assert.deepEqual(await user.all(".level"), ["public", "private"]);
-    assert.match(await user.one(".denied .reason"), /public address/);
+    assert.match(await user.text("settings"), /approvals:[^]*maxExposure: private/);
+    assert.deepEqual(await user.all("h3"), ["Ingress shop/admin", "Service shop/database", "Ingress shop/www"]);
+    assert.deepEqual(await user.all(".verdict"), ["denied", "repaired", "approved"]);
+    assert.deepEqual(await user.all(".level"), ["public", "private", "public"]);
+    assert.match(await user.one(".approval"), /team-shop.*SEC-101/);
     assert.ok((await user.all("ins")).includes(`+ ${SCHEME}: "internal"`));
     assert.deepEqual(await user.all(".notice, .remarks li"), []);
+  }));
+
+test("an approval ends by the browser's date in UTC, whatever its time zone", async () => {
+  const approval = "{namespace: shop, name: www, owner: me, reason: why, until: '2031-06-30'}";
+  const settings = `${PRIVATE}network: {ingressClasses: {nginx: public}}\napprovals: [${approval}]\n`;
+  for (const [now, timezoneId, verdict] of [
+    ["2031-05-01T12:00:00Z", "UTC", "approved"],
+    ["2031-06-30T23:30:00Z", "Asia/Tokyo", "approved with 1 warning"],
+    ["2031-07-01T00:30:00Z", "America/Los_Angeles", "denied"],
+  ]) {
+    const body = async (user, page) => {
+      await page.workers()[0].evaluate((now) => {
+        self.Date = class extends Date {
+          constructor() {
+            super(now);
+          }
+        };
+      }, now);
+      await user.enter({ settings, manifests: ingress("www", "nginx") });
+      assert.equal(await user.one(".verdict"), verdict, now);
+    };
+    await visit("#empty", body, { timezoneId });
+  }
+});
+
+test("a denial marks the key at fault, and never the object's first line", () =>
+  visit("#empty", async (user) => {
+    const facing = service("web", { annotations: { "example.com/a": "b", [SCHEME]: "internet-facing" } });
+    const parent =
+      "apiVersion: gateway.networking.k8s.io/v1\nkind: HTTPRoute\nmetadata: {name: r, namespace: shop}\nspec:\n";
+    const asJson = (type) => ({
+      apiVersion: "v1",
+      kind: "Service",
+      metadata: { name: type, namespace: "shop" },
+      spec: { type, externalIPs: ["8.8.8.8"] },
+    });
+    await user.enter({ settings: `${PRIVATE}network: {ingressClasses: {nginx: public}}\n` });
+    for (const [manifests, key] of [
+      [`${service("db")}---\n${facing}`, `${SCHEME}: "internet-facing"`],
+      [cluster(1).replace(": internal", ": internet-facing"), `${SCHEME}: internet-facing`],
+      [ingress("www", "nginx"), "ingressClassName: nginx"],
+      [`${parent}  hostnames: [a.example.com]\n  parentRefs: [{name: public, namespace: edge}]\n`, "parentRefs"],
+      [`${service("web", { type: "ClusterIP" })}  externalIPs: [8.8.8.8]\n`, "externalIPs"],
+      [JSON.stringify(asJson("ClusterIP"), null, 2), "externalIPs|8.8.8.8"],
+    ]) {
+      await user.paste("manifests", manifests);
+      const marked = await user.marked("manifests", ".cm-lintRange-error.finding");
+      assert.equal(marked.length, 1, manifests);
+      assert.match(marked[0], new RegExp(key));
+      const line = manifests.split("\n").indexOf(marked[0]) + 1;
+      assert.equal(await user.one(".findings .denied .line"), `line ${line}`);
+    }
+  }));
+
+test("a denial for what is not written marks the nearest thing that is", () =>
+  visit("#empty", async (user) => {
+    await user.enter({ manifests: service("web") });
+    for (const [rule, line] of [
+      ["labels: {require: [team]}", "metadata:"],
+      ["maxExposure: private", "  type: LoadBalancer"],
+      ["roles: [LoadBalancer], forbid: true", "  type: LoadBalancer"],
+    ]) {
+      await user.paste("settings", `providers: [metallb]\nrules: [{name: a, ${rule}}]`);
+      assert.deepEqual(await user.marked("manifests", ".cm-lintRange-error.finding"), [line], rule);
+    }
+  }));
+
+test("a stored object that matches no manifest gets a note, and a Namespace gets none", () =>
+  visit("#empty", async (user) => {
+    const shop = "apiVersion: v1\nkind: Namespace\nmetadata: {name: shop}\n---\n";
+    await user.enter({ manifests: service("web"), stored: `${shop}${service("web", { namespace: "shops" })}` });
+    assert.match(await user.one("#stored .remarks .note"), /line 5.*Service shops\/web/);
+    assert.match(await user.one("#notes"), /Service shops\/web/);
+    await user.enter({ stored: cluster(30) });
+    assert.match(await user.one("#notes"), /web-3 and 27 more/);
+    await user.enter({ stored: shop + service("web") });
+    assert.deepEqual(await user.all("#notes li, .remarks li"), []);
   }));
 
 test("the settings reference is a click away, and its links lead somewhere", () =>

@@ -20,6 +20,7 @@ interface Export {
 declare const BUNDLED_MODULE: string;
 
 const MAX_REMARKS = 20;
+const PLACEHOLDER = "The module is a placeholder. Enter yours above: one that cannot be fetched stops a policy server.";
 
 const dialog = find("#export", HTMLDialogElement);
 const module = find("#module", HTMLInputElement);
@@ -35,14 +36,27 @@ const EXPORTS: Export[] = [
     name: "pair",
     title: "Policy to deploy",
     file: "service-annotations.yaml",
-    make: ({ settings }) =>
-      call("pair", {
-        settings,
-        module: module.value.trim(),
-        resources: resources.value.split(/[\s,]+/).filter(Boolean),
-      }),
+    make: pair,
   },
 ];
+
+/** That of the pasted policy, when the dialog last looked. */
+let ownModule: string | null = null;
+
+/** A newly pasted policy's module goes into the field. What the user then types there stays. */
+async function pair({ settings }: Work): Promise<Exported> {
+  const own = await call("ownModule", settings);
+  if (own !== ownModule && (own !== null || module.value === ownModule)) module.value = own ?? BUNDLED_MODULE;
+  ownModule = own;
+  const url = module.value.trim();
+  const exported = await call("pair", {
+    settings,
+    module: url,
+    resources: resources.value.split(/[\s,]+/).filter(Boolean),
+  });
+  if (exported.text !== null && url === BUNDLED_MODULE) exported.notes.unshift(PLACEHOLDER);
+  return exported;
+}
 
 export class ExportDialog {
   private readonly view = new EditorView({ parent: preview });
@@ -57,7 +71,13 @@ export class ExportDialog {
     for (const field of [module, resources]) field.addEventListener("input", () => void this.make());
     copyButton.addEventListener("click", () => void this.copy());
     downloadButton.addEventListener("click", () => this.download());
-    find("#export .close", HTMLButtonElement).addEventListener("click", () => dialog.close());
+    find("#export .close", HTMLButtonElement).addEventListener("click", () => this.close());
+  }
+
+  /** For when other work is loaded: the text would be of the earlier one. */
+  close(): void {
+    this.revision += 1;
+    dialog.close();
   }
 
   private open(choice: Export): void {
@@ -84,11 +104,13 @@ export class ExportDialog {
     dialog.ariaBusy = "false";
   }
 
-  private show({ text, refusals, notes }: Exported): void {
-    const items = refusals.slice(0, MAX_REMARKS).map((refusal) => element("li", "notice error", refusal));
-    if (refusals.length > MAX_REMARKS)
-      items.push(element("li", "notice error", `and ${refusals.length - MAX_REMARKS} more`));
-    remarks.replaceChildren(...items, ...notes.map((note) => element("li", "notice warning", note)));
+  private show({ text, refusals, summary, notes }: Exported): void {
+    remarks.replaceChildren(
+      summary ? element("li", "summary", summary) : "",
+      ...items(refusals, "error"),
+      ...items(notes, "warning"),
+    );
+    remarks.scrollTop = 0;
     this.text = text ?? "";
     this.view.setState(EditorState.create({ doc: this.text, extensions: readOnly("Preview", this.text) }));
     preview.hidden = copyButton.disabled = downloadButton.disabled = this.text === "";
@@ -105,4 +127,9 @@ export class ExportDialog {
     Object.assign(element("a", ""), { href, download: this.current?.file }).click();
     URL.revokeObjectURL(href);
   }
+}
+
+function items(texts: string[], tone: "error" | "warning"): HTMLElement[] {
+  const rest = texts.length > MAX_REMARKS ? [`and ${texts.length - MAX_REMARKS} more`] : [];
+  return [...texts.slice(0, MAX_REMARKS), ...rest].map((text) => element("li", `notice ${tone}`, text));
 }

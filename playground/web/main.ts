@@ -1,31 +1,35 @@
 // Joins the parts: an edit goes to the session and the engine, and the result to the editors, the cards and the footer.
 
+import type { Text } from "@codemirror/state";
 import { copy } from "./clipboard.ts";
 import { find } from "./dom.ts";
+import { completeManifests, completeSettings } from "./editor/completion.ts";
 import { Editor } from "./editor/editor.ts";
 import type { Checked } from "./engine/protocol.ts";
 import { ExportDialog } from "./exports.ts";
 import { Judge } from "./judge.ts";
+import { listDrafts, showInMenu, startMenu } from "./menu.ts";
 import { dismiss, notify } from "./notices.ts";
 import { startPanes } from "./panes.ts";
 import { Results } from "./results/results.ts";
-import { exampleNamed, exampleOf, EXAMPLES } from "./session/examples.ts";
 import { Session } from "./session/session.ts";
+import { startSplitters } from "./splitters.ts";
 import { showErrors, showFailure, showSummary } from "./status.ts";
 import { EMPTY, FILES, within, type Work } from "./work.ts";
 
-const menu = find("#example", HTMLSelectElement);
 const namespace = find("#namespace", HTMLInputElement);
 const share = find("#share", HTMLButtonElement);
 
+const settingsText = (): Text => editors.settings.doc;
 const editors = {
-  settings: new Editor("settings", edited),
-  manifests: new Editor("manifests", edited),
-  stored: new Editor("stored", edited),
+  settings: new Editor("settings", completeSettings, edited),
+  manifests: new Editor("manifests", completeManifests(settingsText), edited),
+  stored: new Editor("stored", completeManifests(settingsText), edited),
 };
 const results = new Results({ goToLine: (line) => editors.manifests.goTo(line), useNamespace });
 const judge = new Judge(read, show);
-const session = new Session({ read, load });
+const session = new Session({ read, load, list: listDrafts });
+const exportDialog = new ExportDialog(read);
 
 function read(): Work {
   const { settings, manifests, stored } = editors;
@@ -33,16 +37,17 @@ function read(): Work {
 }
 
 function load(work: Work): void {
+  exportDialog.close();
   for (const file of FILES) editors[file].load(work[file]);
   namespace.value = work.namespace;
-  menu.value = exampleOf(work)?.name ?? "";
+  showInMenu(work);
   dismiss("share");
   results.clear();
   check(0);
 }
 
 function edited(): void {
-  menu.value = "";
+  showInMenu();
   dismiss("share");
   session.edited();
   check();
@@ -66,7 +71,7 @@ function show(result: Checked | Error): void {
   for (const object of objects) object.findings = object.findings.filter(({ redundant }) => !redundant);
   editors.settings.mark({ errors: within("settings", errors), notes: within("settings", notes) });
   editors.manifests.mark({ errors: within("manifests", errors), objects });
-  editors.stored.mark({ errors: within("stored", errors) });
+  editors.stored.mark({ errors: within("stored", errors), notes: within("stored", notes) });
   results.show(result);
   if (errors.length > 0) showErrors(errors, ({ file, line }) => editors[file].goTo(line ?? 1));
   else showSummary(summary);
@@ -90,14 +95,13 @@ async function copyLink(): Promise<void> {
     notify("share", "warning", "The browser did not allow copying. The link is in the address bar.");
 }
 
-menu.append(...EXAMPLES.map(({ name }) => new Option(name, name)));
-menu.addEventListener("change", () => session.choose(exampleNamed(menu.value)?.work ?? EMPTY));
 find("#start-empty", HTMLButtonElement).addEventListener("click", () => {
   session.choose(EMPTY);
   editors.settings.focus();
 });
 namespace.addEventListener("input", edited);
 share.addEventListener("click", () => void copyLink());
-new ExportDialog(read);
+startMenu(session);
 startPanes();
+startSplitters();
 await session.start();

@@ -13,6 +13,10 @@ export function isSame(one: Work, other: Work): boolean {
   return PARTS.every((part) => one[part] === other[part]);
 }
 
+export function lengthOf(work: Work): number {
+  return FILES.reduce((length, file) => length + work[file].length, 0);
+}
+
 export function isWork(value: unknown): value is Work {
   return PARTS.every((part) => typeof (value as Partial<Work> | null)?.[part] === "string");
 }

@@ -1,3 +1,4 @@
+import type { CompletionSource } from "@codemirror/autocomplete";
 import { setDiagnostics, type Diagnostic } from "@codemirror/lint";
 import { EditorState, type Extension, type Text } from "@codemirror/state";
 import { EditorView, placeholder } from "@codemirror/view";
@@ -5,8 +6,8 @@ import { counted, element, find, lineLink } from "../dom.ts";
 import type { Judgement, Note, Remark } from "../engine/protocol.ts";
 import { badge, showPane, unfold } from "../panes.ts";
 import type { File } from "../work.ts";
-import { completeManifests, completeSettings } from "./completion.ts";
 import { hoverManifests, hoverSettings } from "./hover.ts";
+import { leaveOnEscapeAndTab } from "./leaving.ts";
 import { editable } from "./setup.ts";
 
 /** All are marked in the text; only so many are listed below it. */
@@ -16,19 +17,16 @@ const KINDS = {
   settings: {
     label: "Settings",
     hint: "Write settings, or paste a ClusterAdmissionPolicy.\nWithout any, only the built-in checks run.",
-    completion: completeSettings,
     hover: hoverSettings,
   },
   manifests: {
     label: "Manifests",
     hint: "Paste Services, Ingresses, Gateways or routes, for example from\nkubectl get svc,ingress -A -o yaml",
-    completion: completeManifests,
     hover: hoverManifests,
   },
   stored: {
     label: "Stored objects",
     hint: "Paste what the cluster has now, for example from\nkubectl get ns,svc,ingress,ingressclass -A -o yaml",
-    completion: completeManifests,
     hover: hoverManifests,
   },
 };
@@ -48,6 +46,7 @@ export class Editor {
 
   constructor(
     private readonly file: File,
+    private readonly completion: CompletionSource,
     onEdit: () => void,
   ) {
     this.list = find(`#${file} .remarks`, HTMLElement);
@@ -59,7 +58,13 @@ export class Editor {
         if (update.docChanged) onEdit();
       }),
     ];
-    this.view = new EditorView({ parent: find(`#${file} .editor`, HTMLElement) });
+    const parent = find(`#${file} .editor`, HTMLElement);
+    leaveOnEscapeAndTab(parent);
+    this.view = new EditorView({ parent });
+  }
+
+  get doc(): Text {
+    return this.view.state.doc;
   }
 
   get text(): string {
@@ -71,8 +76,7 @@ export class Editor {
 
   /** Shows another text from its top. Undo does not reach back into the last one. */
   load(text: string): void {
-    const { label, completion } = KINDS[this.file];
-    const extensions = [editable(label, text, completion), this.extensions];
+    const extensions = [editable(KINDS[this.file].label, text, this.completion), this.extensions];
     this.view.setState(EditorState.create({ doc: text, extensions }));
     this.view.dispatch({ effects: EditorView.scrollIntoView(0, { xMargin: 100, yMargin: 100 }) });
     unfold(this.file, this.file !== "stored" || text !== "");
@@ -114,13 +118,12 @@ export class Editor {
     return remarks.flatMap(({ line, message }) => (line ? [{ ...this.span(line), severity, message }] : []));
   }
 
-  /** One about the whole object gets only its dot in the gutter: its first line is not at fault. */
   private findings(object: Judgement): Diagnostic[] {
     return object.findings.flatMap(({ outcome, line, message }) => {
       if (outcome === "repaired") return [];
       const { from, to } = this.span(line);
       const severity = outcome === "denied" ? "error" : "warning";
-      return [{ from, to: line === object.line ? from : to, severity, message, markClass: "finding" }];
+      return [{ from, to, severity, message, markClass: "finding" }];
     });
   }
 

@@ -14,6 +14,7 @@ import { search, searchKeymap } from "@codemirror/search";
 import { EditorState, Prec, type Extension } from "@codemirror/state";
 import {
   activateHover,
+  closeHoverTooltips,
   EditorView,
   highlightActiveLine,
   highlightSpecialChars,
@@ -53,6 +54,7 @@ export function editable(label: string, text: string, completion: CompletionSour
       { key: "Tab", run: acceptFirst },
       indentWithTab,
       { key: "F1", run: showHelp },
+      { key: "Escape", run: closeHelp },
       ...defaultKeymap,
       ...historyKeymap,
       ...searchKeymap,
@@ -71,6 +73,12 @@ function showHelp(view: EditorView): boolean {
     until: (change) => change.docChanged || !!change.selection,
   });
   return true;
+}
+
+/** The key goes on to its other uses. */
+function closeHelp(view: EditorView): boolean {
+  view.dispatch({ effects: closeHoverTooltips });
+  return false;
 }
 
 /** A new line starts under the last one's key, and further in if that key has no value yet. */

@@ -1,5 +1,5 @@
 // Where in a YAML document a word stands. Half-typed text has no syntax tree to speak of, so this
-// goes by indentation and brackets. It serves completion and hover only: the engine does the real reading.
+// goes by indentation and brackets. It serves completion, hover and marks: the engine does the real reading.
 
 import type { Text } from "@codemirror/state";
 
@@ -24,6 +24,7 @@ const MAX_LINE_LENGTH = 2000;
 const QUOTED = String.raw`(?<quoted>"(?:[^"\\]|\\.)*"?|'[^']*'?)`;
 const IN_BLOCK = token(String.raw`(?<mark>-(?=\s|$)|[[{])|${QUOTED}|(?<plain>(?:[^\s:]|:(?=\S)| +(?=[^\s#:]))+)`);
 const IN_FLOW = token(String.raw`(?<mark>[[\]{},])|${QUOTED}|(?<plain>(?:[^\s:,[\]{}]|:(?=\S)| +(?=[^\s#:,[\]{}]))+)`);
+const ITEM_START = /^( *)- /;
 /** Stands for the word that is yet to be typed. */
 const CURSOR = "\0";
 
@@ -46,6 +47,36 @@ export function firstWords(doc: Text): Word[] {
   return scan(doc, 1, doc.line(Math.min(doc.lines, MAX_LINES)).to);
 }
 
+/** The words of the object that starts on a line, with paths from that object, even if it is an item of a list. */
+export function wordsOfObject(doc: Text, firstLine: number): Word[] {
+  const first = doc.line(Math.min(firstLine, doc.lines));
+  const dash = ITEM_START.exec(first.text)?.[1]?.length;
+  const scanner = new Scanner();
+  scanner.read({ from: first.from, text: dash === undefined ? first.text : first.text.replace("-", " ") });
+  for (let number = first.number + 1; number <= Math.min(doc.lines, first.number + MAX_LINES); number += 1) {
+    const line = doc.line(number);
+    const indent = /^ *(?=[^\s#])/.exec(line.text)?.[0].length ?? Infinity;
+    if (line.text.startsWith("---") || indent <= (dash ?? -1) || scanner.hasLeftItsBraces) break;
+    scanner.read(line);
+  }
+  return scanner.words;
+}
+
+/** The words of the object whose `metadata` holds a position. */
+export function wordsAround(doc: Text, position: number): Word[] {
+  const last = doc.lineAt(position).number;
+  const top = Math.max(1, last - MAX_LINES);
+  let column = Infinity;
+  for (let number = last; number >= top; number -= 1) {
+    const { text } = doc.line(number);
+    if (text.startsWith("---")) return wordsOfObject(doc, number + 1);
+    if (column === Infinity) column = /^[ -]*(?="?metadata"?:)/.exec(text)?.[0].length ?? Infinity;
+    const opens = /^ *(?:- |\{)/.test(text) && column < Infinity && text.search(/\S/) < column;
+    if (opens) return wordsOfObject(doc, number);
+  }
+  return wordsOfObject(doc, top);
+}
+
 /** The number of the line with the top-level key above a position. */
 function sectionStart(doc: Text, position: number): number {
   const last = doc.lineAt(position).number;
@@ -64,6 +95,8 @@ function scan(doc: Text, firstLine: number, end: number, suffix = ""): Word[] {
 
 class Scanner {
   readonly words: Word[] = [];
+  /** The text began with a brace, as JSON does, and that is closed. */
+  hasLeftItsBraces = false;
   private blocks: { column: number; step: string }[] = [];
   /** The open brackets. A map has no step between its comma and its next colon. */
   private readonly flows: { isList: boolean; step: string | undefined }[] = [];
@@ -131,6 +164,7 @@ class Scanner {
       this.flows.push({ isList: mark === "[", step: mark === "[" ? ITEM : undefined });
     } else if (mark !== ",") {
       this.flows.pop();
+      this.hasLeftItsBraces = this.flows.length === 0 && this.blocks.length === 0;
     } else if (flow && !flow.isList) {
       flow.step = undefined;
     }

@@ -1,5 +1,5 @@
 import { button, counted, element, lineLink, type Child } from "../dom.ts";
-import type { Change, Exposure, Finding, Judgement } from "../engine/protocol.ts";
+import type { Approval, Change, Exposure, Finding, Judgement } from "../engine/protocol.ts";
 import { is, VERDICTS, warnings, worst } from "./verdict.ts";
 
 const LABELS: Record<Finding["outcome"], string> = { repaired: "Repair", denied: "Denial", warned: "Warning" };
@@ -10,7 +10,7 @@ export interface Actions {
 }
 
 export function card(judgement: Judgement, { goToLine, useNamespace }: Actions): HTMLElement {
-  const { title, line, operation, roles, exposure, findings, changes, notes, storedIn } = judgement;
+  const { title, line, operation, roles, exposure, approval, findings, changes, storedIn } = judgement;
   const cures = storedIn.map((name) => button("", `Use the namespace ${name}`, () => useNamespace(name)));
   const ordered = findings.toSorted((one, other) => VERDICTS.indexOf(one.outcome) - VERDICTS.indexOf(other.outcome));
   const facts = [
@@ -24,8 +24,9 @@ export function card(judgement: Judgement, { goToLine, useNamespace }: Actions):
     element("div", "heading", element("h3", "", title), element("span", "verdict", verdict(judgement))),
     element("p", "facts", ...facts),
     exposure ? exposed(exposure) : "",
+    approval ? approved(approval) : "",
     findings.length > 0 ? element("ul", "findings", ...ordered.map((it) => finding(it, line, goToLine))) : "",
-    ...notes.map(({ message }) => row("p", "note", "Note", message)),
+    ...notesOn(judgement).map((note) => row("p", "note", "Note", note)),
     cures.length > 0 ? element("p", "cures", ...cures) : "",
     changes.length > 0 ? element("div", "diff", ...changes.flatMap(diff)) : "",
   );
@@ -33,10 +34,15 @@ export function card(judgement: Judgement, { goToLine, useNamespace }: Actions):
 
 function verdict(judgement: Judgement): string {
   if (is("denied", judgement)) return "denied";
+  if (judgement.notes.some(({ kind }) => kind === "policy")) return "not judged";
   const count = warnings(judgement);
-  const isRepaired = is("repaired", judgement);
-  if (count > 0) return `${isRepaired ? "repaired" : "admitted"} with ${counted(count, "warning")}`;
-  return isRepaired ? "repaired" : "unchanged";
+  const outcome = is("repaired", judgement) ? "repaired" : judgement.approval && "approved";
+  return count > 0 ? `${outcome ?? "admitted"} with ${counted(count, "warning")}` : (outcome ?? "unchanged");
+}
+
+function notesOn({ isLeftOut, notes }: Judgement): string[] {
+  if (isLeftOut) return ["The policy to deploy leaves out this namespace, so it admits this object without seeing it."];
+  return notes.map(({ message }) => message);
 }
 
 function exposed({ level, reason }: Exposure): HTMLElement {
@@ -48,6 +54,10 @@ function exposed({ level, reason }: Exposure): HTMLElement {
     " ",
     element("span", "reason", reason),
   );
+}
+
+function approved({ owner, reason, until }: Approval): HTMLElement {
+  return row("p", "approval", "Approval", `${owner}${until ? `, until ${until}` : ""}: ${reason}`);
 }
 
 function finding(

@@ -58,7 +58,7 @@ export class Results {
   private fromTop(): void {
     this.limit = PAGE;
     this.draw();
-    this.scroller.scrollTop = 0;
+    for (const scroller of [this.pane, this.scroller]) scroller.scrollTop = 0;
   }
 
   private draw(): void {

@@ -1,6 +1,6 @@
 // The work goes after the `#`, which a browser sends to no server. docs/playground.md has the formats.
 
-import { EMPTY, FILES, isSame, isWork, type Work } from "../work.ts";
+import { EMPTY, FILES, isSame, isWork, lengthOf, type Work } from "../work.ts";
 import { EXAMPLES, exampleNamed, exampleOf } from "./examples.ts";
 
 /** Chat and mail programs cut longer links. */
@@ -29,7 +29,7 @@ export function shortHash(work: Work): string | undefined {
 export async function hashOf(work: Work): Promise<string> {
   const short = shortHash(work);
   if (short) return short;
-  if (FILES.reduce((length, file) => length + work[file].length, 0) > MAX_TEXT_LENGTH) return TOO_LONG;
+  if (lengthOf(work) > MAX_TEXT_LENGTH) return TOO_LONG;
   const hash = `#v2=${await pack(work)}`;
   return hash.length > MAX_LINK_LENGTH ? TOO_LONG : hash;
 }

@@ -1,7 +1,10 @@
 import { dismiss, notify } from "../notices.ts";
 import type { Work } from "../work.ts";
 import * as drafts from "./drafts.ts";
+import * as earlier from "./earlier.ts";
+import * as firstRelease from "./first-release.ts";
 import * as link from "./link.ts";
+import { newName } from "./tab.ts";
 
 /** Browsers limit how often a page may change its address. */
 const PAUSE_MS = 500;
@@ -9,128 +12,160 @@ const PAUSE_MS = 500;
 export interface Desk {
   read(): Work;
   load(work: Work): void;
+  /** Shows the drafts that can be brought back. */
+  list(drafts: earlier.Earlier[]): void;
 }
 
-/** Keeps the editors, the address and the tab's storage in step, so that no work is lost. */
+/** The name of the present history entry. One that the user or a link has just made has none yet. */
+function presentEntry(): string | undefined {
+  return (history.state as { entry?: string } | null)?.entry;
+}
+
+/** Keeps the editors, the address and the drafts in step. Each history entry has its own draft, so no work is lost. */
 export class Session {
-  /** The address that the editors' work belongs to. */
-  private hash = location.hash;
-  private replaced = drafts.read("replaced");
+  /** The history entry that the editors' work belongs to, and its address. */
+  private entry = "";
+  private hash: string | undefined;
   /** Counts edits and loads, so that a link which took a while is not put on newer work. */
   private revision = 0;
+  /** Counts the user's moves, so that a draft which took a while is not shown after a later one. */
+  private moves = 0;
   private isEdited = false;
   private pause = 0;
 
   constructor(private readonly desk: Desk) {}
 
   async start(): Promise<void> {
-    const draft = drafts.read("current");
-    if (draft?.hash === this.hash) this.resume(draft.work);
-    else await this.follow(draft);
-    this.offerWayBack();
-
-    addEventListener("hashchange", () => void this.follow(this.draft()));
-    addEventListener("pagehide", () => this.store());
+    firstRelease.importDrafts();
+    drafts.tidy();
+    addEventListener("popstate", () => void this.follow());
+    addEventListener("pagehide", () => this.storeNow());
     addEventListener("beforeunload", (event) => {
-      if (!this.store()) event.preventDefault();
+      if (!this.storeNow()) event.preventDefault();
     });
+    await this.follow();
   }
 
   edited(): void {
-    this.revision += 1;
     this.isEdited = true;
-    clearTimeout(this.pause);
-    this.pause = setTimeout(() => void this.save(), PAUSE_MS);
+    this.saveSoon();
   }
 
-  /** Replaces the work, in a new history entry, so that Back is a way back too. */
+  /** Shows other work, in a new history entry. */
   choose(work: Work): void {
-    const before = this.draft();
-    history.pushState(null, "", link.shortHash(work) ?? link.TOO_LONG);
-    this.load(work);
-    this.setAside(before);
+    this.moves += 1;
+    const entry = newName();
+    history.pushState({ entry }, "", link.shortHash(work) ?? link.TOO_LONG);
+    this.load(entry, work);
+    if (link.shortHash(work)) return;
+    this.store(work);
+    this.saveSoon();
   }
 
-  /** Brings the address and the storage up to date. Gives the link, unless the work is too long for one. */
+  /** Copies a draft to a new history entry. The copy takes its place in the list. */
+  async bringBack(entry: string): Promise<void> {
+    const move = (this.moves += 1);
+    const work = await drafts.read(entry);
+    if (move !== this.moves) return;
+    earlier.remove(entry);
+    if (work) {
+      this.choose(work);
+    } else {
+      this.offerWayBack();
+      notify("link", "warning", "The browser has deleted that work from its storage.");
+    }
+  }
+
+  /** Brings the address and the draft up to date. Gives the link, unless the work is too long for one. */
   async save(): Promise<string | undefined> {
-    const revision = this.revision;
+    const { revision, entry } = this;
+    this.storeEdits();
     const hash = await link.hashOf(this.desk.read());
-    if (revision === this.revision && location.hash === this.hash) {
-      history.replaceState(null, "", hash);
+    if (revision === this.revision && entry === presentEntry()) {
+      history.replaceState({ entry }, "", hash);
       this.hash = hash;
-      if (this.store() || hash !== link.TOO_LONG) dismiss("storage");
-      else notify("storage", "warning", "This is more than the browser will keep. A reload would lose it.");
     }
     return hash === link.TOO_LONG ? undefined : new URL(hash, location.href).href;
   }
 
-  private draft(): drafts.Draft {
-    return { hash: this.hash, work: this.desk.read() };
+  private saveSoon(): void {
+    this.revision += 1;
+    clearTimeout(this.pause);
+    this.pause = setTimeout(() => void this.save(), PAUSE_MS);
   }
 
-  private store(): boolean {
-    const draft = this.isEdited ? this.draft() : undefined;
-    if (drafts.write("current", draft)) return true;
-    drafts.write("replaced", undefined);
-    return drafts.write("current", draft);
-  }
-
-  /** Opens what the address names. */
-  private async follow(before: drafts.Draft | undefined): Promise<void> {
+  /** Shows the present history entry: its draft, or else what its address names. */
+  private async follow(): Promise<void> {
+    const move = (this.moves += 1);
     const { hash } = location;
-    if (this.replaced?.hash === hash) {
-      this.bringBack(this.replaced.work, before);
+    const named = presentEntry();
+    if (!named && hash === this.hash) {
+      // The same address was entered again.
+      history.replaceState({ entry: this.entry }, "");
       return;
     }
-    const { work, problem } = await link.open(hash);
-    if (hash !== location.hash) return;
-    this.load(work);
-    this.setAside(before);
+    this.storeEdits();
+    const entry = named ?? newName();
+    const source = named ?? firstRelease.nameAt(hash);
+    const draft = await drafts.read(source);
+    const { work, problem } = draft ? { work: draft, problem: undefined } : await link.open(hash);
+    if (move !== this.moves) return;
+
+    history.replaceState({ entry }, "");
+    if (source !== entry) {
+      drafts.remove(source);
+      earlier.remove(source);
+    }
+    this.load(entry, work);
     if (problem) notify("link", "warning", problem);
+    else if (!drafts.has(entry) && (draft ?? !link.shortHash(work))) this.store(work);
+    // The entry may have been left before its address had caught up.
+    if (draft) this.saveSoon();
   }
 
-  private load(work: Work): void {
+  private load(entry: string, work: Work): void {
+    this.storeEdits();
+    earlier.moveToFront(this.entry);
     clearTimeout(this.pause);
     this.revision += 1;
+    this.entry = entry;
     this.hash = location.hash;
-    this.isEdited = false;
-    drafts.write("current", undefined);
     dismiss("link");
-    dismiss("storage");
+    this.offerWayBack();
     this.desk.load(work);
   }
 
-  private resume(work: Work): void {
-    this.load(work);
-    this.edited();
+  private storeEdits(): void {
+    if (this.isEdited) this.store(this.desk.read());
+    this.isEdited = false;
   }
 
-  private bringBack(work: Work, before: drafts.Draft | undefined): void {
-    this.keepReplaced(undefined);
-    this.resume(work);
-    this.setAside(before);
+  private store(work: Work): void {
+    void drafts.write(this.entry, work).then(warnIfRefused);
+    // An example can be chosen again, so only other work is listed.
+    if (link.shortHash(work)) earlier.remove(this.entry);
+    else earlier.add(this.entry, work);
   }
 
-  /** An example can be chosen again, so only other work is kept. */
-  private setAside(draft: drafts.Draft | undefined): void {
-    if (draft && !link.shortHash(draft.work)) this.keepReplaced(draft);
-  }
-
-  private keepReplaced(draft: drafts.Draft | undefined): void {
-    this.replaced = draft;
-    drafts.write("replaced", draft);
-    this.offerWayBack();
+  /** Whether a reload would lose nothing. */
+  private storeNow(): boolean {
+    this.storeEdits();
+    return drafts.storeNow();
   }
 
   private offerWayBack(): void {
-    const { replaced } = this;
-    if (!replaced) {
-      dismiss("replaced");
-      return;
+    const others = earlier.without(this.entry);
+    this.desk.list(others);
+    const [last] = others;
+    if (!last) dismiss("replaced");
+    else {
+      const act = (): void => void this.bringBack(last.entry);
+      notify("replaced", "info", "Your earlier work was set aside.", { label: "Bring it back", act });
     }
-    notify("replaced", "info", "Your earlier work was set aside.", {
-      label: "Bring it back",
-      act: () => this.bringBack(replaced.work, this.draft()),
-    });
   }
+}
+
+async function warnIfRefused(): Promise<void> {
+  if (!(await drafts.isRefused())) dismiss("storage");
+  else notify("storage", "warning", "The browser will not store some of your work. A reload would lose it.");
 }
