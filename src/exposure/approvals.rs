@@ -21,7 +21,7 @@ pub struct Covering<'a>(Vec<&'a Approval>);
 impl<'a> Covering<'a> {
     pub fn of(entrance: Approvable, settings: &'a Settings, budget: &Budget) -> Result<Self, TooCostly> {
         let mut covering = Vec::new();
-        for approval in &settings.approvals {
+        for (_, approval) in settings.approvals_for(entrance.namespace) {
             if approval.covers_within(entrance, budget)? {
                 covering.push(approval);
             }

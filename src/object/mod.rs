@@ -111,6 +111,11 @@ impl Object {
         self.meta.name.as_deref().filter(|name| !name.is_empty())
     }
 
+    /// What an Ingress, a Gateway or a route has beside its metadata.
+    pub fn entrance(&self) -> Option<&Entrance> {
+        self.entrance.as_deref()
+    }
+
     /// Whether it can make something reachable.
     pub(crate) fn is_entrance(&self) -> bool {
         self.service.is_some() || self.entrance.is_some()

@@ -3,6 +3,7 @@
 use smol_str::SmolStr;
 
 use super::parse::{Path, Setting, choice, record};
+use super::resolved::Settings;
 use crate::budget::{Budget, TooCostly};
 use crate::date::{Date, parse_date};
 use crate::escape::Escaped;
@@ -136,6 +137,46 @@ impl Approval {
     /// A kind without a group stands for that kind in every group.
     pub(crate) fn is_for(&self, qualified: &str) -> bool {
         self.kind().is_none_or(|kind| kind == qualified || qualified.rsplit('/').next() == Some(kind))
+    }
+}
+
+/// The places of the approvals, sorted by namespace, with the patterns first. Without it, a report on a cluster
+/// would compare each of its objects with each of its approvals.
+#[derive(Debug)]
+pub struct ApprovalIndex(Vec<usize>);
+
+impl ApprovalIndex {
+    pub fn of(approvals: &[Approval]) -> Self {
+        let mut places = Vec::from_iter(0..approvals.len());
+        places.sort_by_cached_key(|place| only_namespace(approvals, *place));
+        Self(places)
+    }
+}
+
+/// None for a pattern.
+fn only_namespace(approvals: &[Approval], place: usize) -> Option<&str> {
+    approvals.get(place).map(Approval::namespace).filter(|namespace| !namespace.contains('*'))
+}
+
+impl Settings {
+    /// The approvals that name the entrance, expired or not, each with its place in `approvals`.
+    pub fn approvals_covering(&self, entrance: Approvable) -> Vec<(usize, &Approval)> {
+        self.approvals_for(entrance.namespace).filter(|(_, approval)| approval.covers(entrance)).collect()
+    }
+
+    /// Those that may cover something in the namespace, in order.
+    pub(crate) fn approvals_for(&self, namespace: &str) -> impl Iterator<Item = (usize, &Approval)> {
+        let ApprovalIndex(index) = &self.approval_index;
+        let of = |wanted| {
+            let first = index.partition_point(|place| only_namespace(&self.approvals, *place) < wanted);
+            index
+                .iter()
+                .skip(first)
+                .take_while(move |place| only_namespace(&self.approvals, **place) == wanted)
+        };
+        let mut places: Vec<_> = of(None).chain(of(Some(namespace))).copied().collect();
+        places.sort_unstable();
+        places.into_iter().filter_map(|place| Some((place, self.approvals.get(place)?)))
     }
 }
 

@@ -7,6 +7,7 @@ use super::raw::{self, LAYOUT};
 use super::resolved::Settings;
 use super::validate::{self, Knowledge};
 
+/// The most that the settings may take as JSON.
 pub const MAX_SETTINGS_BYTES: usize = 512 << 10;
 
 impl Settings {

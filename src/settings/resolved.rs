@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use service_annotations_catalog::Providers;
+use service_annotations_catalog::{Providers, Site};
 use smol_str::SmolStr;
 
-use super::approval::Approval;
+use super::approval::{Approval, ApprovalIndex};
 use super::enums::{Action, Check, Checks, Existing, MaxExposure};
 use super::network::Network;
 use super::parse::Path;
@@ -26,6 +26,7 @@ pub struct Settings {
     pub(crate) providers: Providers,
     pub(crate) network: Network,
     pub(crate) approvals: Vec<Approval>,
+    pub(super) approval_index: ApprovalIndex,
     pub(crate) checks: Checks,
     pub(crate) max_action: Action,
     pub(crate) existing: Existing,
@@ -65,19 +66,26 @@ impl Settings {
             }
         }
         let providers = written.providers.map_or(Providers::ALL, listed);
+        let approvals: Vec<_> = written.approvals.into_iter().map(Approval).collect();
         Self {
             selected_keys,
             rules: written.rules.into_iter().enumerate().map(rule).collect(),
             roles,
             providers,
             network: Network::resolve(written.network, providers, &at.key("network")),
-            approvals: written.approvals.into_iter().map(Approval).collect(),
+            approval_index: ApprovalIndex::of(&approvals),
+            approvals,
             checks: written.checks,
             max_action: written.max_action,
             existing: written.existing,
             exempt: written.exempt,
             track_as: written.track_as,
         }
+    }
+
+    /// What `network` declares.
+    pub fn site(&self) -> &Site {
+        &self.network.site
     }
 
     /// The items of `approvals`, in order.

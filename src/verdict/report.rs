@@ -116,6 +116,16 @@ impl Report<'_> {
         self.resolved.resolution == Resolution::Warns && self.resolved.not_repaired.is_some()
     }
 
+    /// Whether it says that an entrance is above `maxExposure`.
+    pub fn is_above_limit(&self) -> bool {
+        matches!(self.resolved.finding.problem, Problem::TooExposed(_))
+    }
+
+    /// Whether it says that an approval is about to end.
+    pub fn is_approval_ending(&self) -> bool {
+        matches!(self.resolved.finding.problem, Problem::ApprovalEnds(_))
+    }
+
     /// Whether the live load balancer cannot take the edit that would mend it.
     pub fn needs_recreation(&self) -> bool {
         match &self.resolved.finding.problem {
