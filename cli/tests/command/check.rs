@@ -188,13 +188,13 @@ fn explain_describes_a_key_or_names_the_nearest() {
             successor:      metallb.io/loadBalancerIPs
             conflict:       MetalLB assigns no address beside spec.loadBalancerIP; remove that field
             source:         metallb/metallb@7938d3f89:controller/service.go
-        The catalog does not have "aws-load-balancer-schema", but these are near it:
+        No known key, check or verb is named "aws-load-balancer-schema", but these are near it:
           service.beta.kubernetes.io/aws-load-balancer-scheme
           service.beta.kubernetes.io/aws-load-balancer-subnets
           service.beta.kubernetes.io/aws-load-balancer-name
           service.beta.kubernetes.io/aws-load-balancer-type
           service.beta.kubernetes.io/aws-load-balancer-internal
-        The catalog does not have "zzz", nor anything like it.
+        No known key, check or verb is named "zzz", nor anything like it.
     "#]].assert_eq(&[known.stdout, near.stdout, far.stdout].concat());
 }
 

@@ -6,6 +6,7 @@ mod check;
 mod cluster;
 mod entrances;
 mod examples;
+mod explain;
 mod exposure;
 mod fix;
 mod folders;

@@ -1,10 +1,6 @@
 //! What the catalog knows of a key, in words.
 
-use service_annotations_catalog::{
-    self as catalog, Condition, Effect, Entry, ExposureTable, Input, Key, Writer,
-};
-
-const MAX_SUGGESTIONS: usize = 5;
+use service_annotations_catalog::{Condition, Effect, Entry, ExposureTable, Input, Key, Writer};
 
 /// What one provider does with a key, as labelled facts.
 pub fn facts(key: &Key, entry: &Entry) -> Vec<(&'static str, String)> {
@@ -109,9 +105,8 @@ fn effect(effect: Effect) -> &'static str {
     }
 }
 
-/// The text about a known key, or else the text that names the nearest ones.
-pub fn explain(name: &str) -> Result<String, String> {
-    let key = catalog::find(name).ok_or_else(|| nearest(name))?;
+/// All that is known of it.
+pub fn text(key: &Key) -> String {
     let mut lines = vec![key.name.to_owned()];
     for entry in key.entries {
         lines.push(format!("\n  {} ({})", entry.provider().name, entry.provider().title));
@@ -121,22 +116,5 @@ pub fn explain(name: &str) -> Result<String, String> {
                 .map(|(label, fact)| format!("    {:16}{fact}", format!("{label}:"))),
         );
     }
-    Ok(lines.join("\n"))
-}
-
-fn nearest(name: &str) -> String {
-    let wanted = name.trim().to_lowercase();
-    let likeness = |key: &Key| {
-        let known = key.name.to_lowercase();
-        let last_part = known.rsplit('/').next().unwrap_or_default();
-        let [whole, part] =
-            [&*known, last_part].map(|text| strsim::normalized_damerau_levenshtein(&wanted, text));
-        whole.max(part) + if !wanted.is_empty() && known.contains(&wanted) { 1.0 } else { 0.0 }
-    };
-    let mut ranked: Vec<_> =
-        catalog::keys().map(|key| (likeness(key), key.name)).filter(|(score, _)| *score > 0.6).collect();
-    ranked.sort_by(|(a, a_name), (b, b_name)| b.total_cmp(a).then(a_name.cmp(b_name)));
-    let near: String = ranked.iter().take(MAX_SUGGESTIONS).map(|(_, name)| format!("\n  {name}")).collect();
-    let tail = if near.is_empty() { "nor anything like it." } else { "but these are near it:" };
-    format!("The catalog does not have {name:?}, {tail}{near}")
+    lines.join("\n")
 }
