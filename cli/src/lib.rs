@@ -16,6 +16,8 @@
 //! # Ok::<(), service_annotations::Errors>(())
 //! ```
 
+#[cfg(feature = "cluster")]
+mod api_server;
 mod check;
 mod error;
 mod explain;
@@ -25,12 +27,17 @@ pub mod output;
 mod policy;
 mod report;
 mod source_file;
+mod survey;
 mod yaml;
 
+#[cfg(feature = "cluster")]
+pub use api_server::{ApiServer, KubeconfigChoice};
 pub use check::{Change, Expected, Finding, Inputs, Judgement, Operation, Review, Reviewed, Totals};
 pub use error::{Error, Errors, Note, NoteKind, escape_for_terminal};
 pub use explain::{explain, facts};
+pub use init::FirstSettings;
 pub use input::{Builder, Input, KnownCluster, Resource, Search, Write};
 pub use policy::{PolicyManifests, PolicyOptions, SettingsFile};
 pub use report::ClusterReport;
 pub use source_file::SourceFile;
+pub use survey::ClusterReading;

@@ -20,19 +20,19 @@ enum Command {
     /// An object is repaired as if it were new. Applying such a repair to a running load balancer
     /// can replace it: pass the cluster's Services with --old to have their keys left as stored.
     Fix(fix::Arguments),
-    /// Sum up a cluster: what is exposed, what is found, and what there is to do
+    /// Sum up a cluster: what is public, who approved it, and what there is to do
     ///
-    /// Give it the output of `kubectl get ns,svc,ingress,ingressclass -A -o yaml`.
+    /// Give it --cluster, or the output of `kubectl get ns,svc,ingress,ingressclass -A -o yaml`.
     Report(report::Arguments),
-    /// Print first settings, which admit the given objects as they are
+    /// Print first settings for a cluster, with its network and an approval for all that is public today
     ///
-    /// Give it the output of `kubectl get ns,svc,ingress,ingressclass -A -o yaml`.
+    /// Give it --cluster, or the output of `kubectl get ns,svc,ingress,ingressclass -A -o yaml`.
     Init(init::Arguments),
     /// Test settings against the verdicts and changes that are expected of them
     Test(test::Arguments),
     /// Print the mutating policy and its twin, ready for kubectl apply
     Manifest(manifest::Arguments),
-    /// Show what is known of an annotation, or the nearest ones
+    /// Show what is known of an annotation, a check or a verb
     Explain(explain::Arguments),
     /// Print a shell's completion script
     Completions(completions::Arguments),
@@ -43,7 +43,7 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Check(arguments) => check::run(&arguments, &mut console),
         Command::Fix(arguments) => fix::run(&arguments, &mut console),
-        Command::Report(arguments) => report::run(arguments, &mut console),
+        Command::Report(arguments) => report::run(&arguments, &mut console),
         Command::Init(arguments) => init::run(&arguments, &mut console),
         Command::Test(arguments) => test::run(&arguments, &mut console),
         Command::Manifest(arguments) => manifest::run(&arguments, &mut console),

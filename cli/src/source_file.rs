@@ -24,7 +24,7 @@ pub struct SourceFile {
 impl SourceFile {
     /// A source that is already text.
     pub fn new(name: &str, text: &str) -> Self {
-        Self::owning(name, readable_as_yaml(text.strip_prefix('\u{feff}').unwrap_or(text)))
+        Self::owning(name, readable_as_yaml(text.strip_prefix('\u{feff}').unwrap_or(text).to_owned()))
     }
 
     pub(crate) fn owning(name: &str, text: String) -> Self {
@@ -52,17 +52,33 @@ impl SourceFile {
             (path.display().to_string(), std::fs::read(path))
         };
         let bytes = bytes.map_err(|error| Error::of_file(&name, error))?;
-        let (text, _, is_malformed) = UTF_8.decode(&bytes);
+        let mark = Encoding::for_bom(&bytes).map(|(it, _)| it);
+        let (text, is_malformed) = decoded(bytes);
         if path == "-" && text.trim().is_empty() {
             return Err(Error::of_file(
                 &name,
                 "standard input is empty; did the command before this one fail?",
             ));
         }
-        let source = Self { mark: Encoding::for_bom(&bytes).map(|(it, _)| it), ..Self::new(&name, &text) };
+        let source = Self { mark, ..Self::owning(&name, readable_as_yaml(text)) };
         let flaw = (source.text.find(|c| c == '\0' || (is_malformed && c == char::REPLACEMENT_CHARACTER)))
             .map(|offset| source.error(offset, "this is not UTF-8 text; save the file as UTF-8"));
         Ok((source, flaw))
+    }
+
+    /// Over a third of the JSON that kubectl prints is indentation. Each line keeps its number.
+    pub(crate) fn unindented_if_json(self) -> Self {
+        if serde_json::from_str::<IgnoredAny>(&self.text).is_err() {
+            return self;
+        }
+        let (Self { name, mut text, line_starts, .. }, mut is_in_indentation) = (self, true);
+        drop(line_starts);
+        text.retain(|c| {
+            is_in_indentation = c == '\n' || (is_in_indentation && c == ' ');
+            c == '\n' || !is_in_indentation
+        });
+        text.shrink_to_fit();
+        Self::owning(&name, text)
     }
 
     /// The file's name.
@@ -116,12 +132,23 @@ impl SourceFile {
     }
 }
 
+/// With whether some bytes were no text. Plain UTF-8 is not copied, since a file may hold a whole cluster.
+fn decoded(bytes: Vec<u8>) -> (String, bool) {
+    let marked_or_malformed = match String::from_utf8(bytes) {
+        Ok(text) if !text.starts_with('\u{feff}') => return (text, false),
+        Ok(text) => text.into_bytes(),
+        Err(error) => error.into_bytes(),
+    };
+    let (text, _, is_malformed) = UTF_8.decode(&marked_or_malformed);
+    (text.trim_start_matches('\u{feff}').to_owned(), is_malformed)
+}
+
 /// JSON's strings may hold some control characters that a YAML parser takes only as escapes.
-fn readable_as_yaml(text: &str) -> String {
+fn readable_as_yaml(text: String) -> String {
     let needs_escape = |c| matches!(c, '\u{7f}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}');
-    let is_json = || serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>().all(|it| it.is_ok());
+    let is_json = || serde_json::Deserializer::from_str(&text).into_iter::<IgnoredAny>().all(|it| it.is_ok());
     if (text.is_ascii() && !text.contains('\u{7f}')) || !text.contains(needs_escape) || !is_json() {
-        return text.to_owned();
+        return text;
     }
     let escaped = |c| if needs_escape(c) { format!("\\u{:04x}", u32::from(c)) } else { String::from(c) };
     text.chars().map(escaped).collect()

@@ -184,6 +184,8 @@ fn record(judgement: &mut Judgement, verdict: &Verdict, resource: &Resource) {
             needs_recreation: report.needs_recreation(),
             redundant: report.is_redundant(),
             is_about_assumed_namespace: false,
+            is_above_limit: report.is_above_limit(),
+            is_approval_ending: report.is_approval_ending(),
         });
     }
     let changes = verdict.changes().map(|change| Change {

@@ -67,7 +67,7 @@ pub enum Operation {
 }
 
 /// One finding.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Finding {
     /// What came of it.
@@ -97,6 +97,11 @@ pub struct Finding {
     pub redundant: bool,
     #[serde(skip)]
     pub(crate) is_about_assumed_namespace: bool,
+    /// The entrance is above `maxExposure`.
+    #[serde(skip)]
+    pub(crate) is_above_limit: bool,
+    #[serde(skip)]
+    pub(crate) is_approval_ending: bool,
 }
 
 /// One key that is added, changed or removed.
@@ -130,6 +135,8 @@ impl Finding {
             needs_recreation: false,
             redundant: false,
             is_about_assumed_namespace: false,
+            is_above_limit: false,
+            is_approval_ending: false,
         }
     }
 }

@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, Stderr, Stdout, Write};
 use std::process::ExitCode;
 
+const PROGRESS_COLUMNS: usize = 60;
+
 pub type Failure = Box<dyn std::error::Error>;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,9 +74,11 @@ impl Console {
     }
 }
 
-/// One line of a terminal, which is wiped at the end.
+/// Rewrites one line of a terminal. An empty text wipes it.
+pub fn show_line(text: &str) {
+    let _ = write!(io::stderr(), "\r{text:PROGRESS_COLUMNS$}\r");
+}
+
 pub fn show_progress(done: usize, all: usize) {
-    let line = format!("building kustomizations: {done} of {all}");
-    let text = if done < all { line } else { " ".repeat(line.len()) + "\r" };
-    let _ = write!(io::stderr(), "\r{text}");
+    show_line(&if done < all { format!("building kustomizations: {done} of {all}") } else { String::new() });
 }

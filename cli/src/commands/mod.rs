@@ -1,6 +1,7 @@
 //! One file for each subcommand. They share `options` for what they read, and `console` for what they write.
 
 pub mod check;
+mod cluster;
 pub mod completions;
 pub mod console;
 pub mod explain;

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum, ValueHint};
 use service_annotations::{
-    Builder, Errors, Inputs, Judgement, NoteKind, Review, Search, SettingsFile, SourceFile,
+    Builder, Errors, Inputs, Judgement, Note, NoteKind, Review, Search, SettingsFile, SourceFile,
 };
 use service_annotations_policy::{Date, parse_date, today};
 
+use super::cluster::Connection;
 use super::console::{Console, Failure, Status, show_progress};
 
 /// The manifests.
@@ -74,6 +75,8 @@ struct Building {
 pub enum Purpose {
     Judge,
     Rewrite,
+    /// They are a whole cluster's, and no text of theirs is needed again.
+    Survey,
 }
 
 /// The manifests, and all that they are judged by.
@@ -83,8 +86,10 @@ pub struct Judging {
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub settings: Option<PathBuf>,
     /// Stored objects, as from `kubectl get ns,svc,ingress,ingressclass -A -o yaml`; their manifests are judged as updates. May be repeated
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::AnyPath)]
-    pub old: Vec<PathBuf>,
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::AnyPath, conflicts_with_all = Connection::OPTIONS)]
+    old: Vec<PathBuf>,
+    #[command(flatten)]
+    connection: Connection,
     #[command(flatten)]
     pub manifests: Paths,
 }
@@ -126,6 +131,7 @@ impl Paths {
             except: others.to_vec(),
             no_ignore: self.no_ignore,
             builder,
+            drops_text: purpose == Purpose::Survey,
         };
         Ok(Inputs {
             manifests: search.read(&self.paths),
@@ -143,9 +149,19 @@ impl Paths {
         for note in review.notes() {
             console.say(if note.kind == NoteKind::Advice { "advice" } else { "note" }, note);
         }
+        self.log_skips(review.skips(), console);
+        if review.judgements().any(|judgement| !judgement.stored_in.is_empty()) {
+            console.say("hint", "--namespace gives the namespace of objects that name none");
+        }
+    }
+
+    /// Likewise for what was skipped.
+    pub fn log_skips<'n>(&self, skips: impl Iterator<Item = &'n Note>, console: &mut Console) {
+        if self.quiet {
+            return;
+        }
         let is_named = |file: &str| file == "<stdin>" || self.paths.iter().any(|path| path == file);
-        let (hints, skips): (Vec<_>, Vec<_>) =
-            review.skips().partition(|note| note.kind == NoteKind::Unrendered);
+        let (hints, skips): (Vec<_>, Vec<_>) = skips.partition(|note| note.kind == NoteKind::Unrendered);
         for skip in skips.iter().filter(|skip| self.verbose || is_named(&skip.file)) {
             console.say("skipped", skip);
         }
@@ -155,9 +171,6 @@ impl Paths {
             }
             _ => hints.iter().for_each(|hint| console.say("hint", hint)),
         }
-        if review.judgements().any(|judgement| !judgement.stored_in.is_empty()) {
-            console.say("hint", "--namespace gives the namespace of objects that name none");
-        }
     }
 }
 
@@ -166,9 +179,14 @@ impl Judging {
     pub fn read(&self, purpose: Purpose, console: &mut Console) -> Result<(Inputs, SourceFile), Failure> {
         let others: Vec<_> = self.settings.iter().chain(&self.old).cloned().collect();
         let mut inputs = self.manifests.read(&others, purpose)?;
-        inputs.stored = Search::default().read(&self.old);
-        let Some(path) = &self.settings else { return Ok((inputs, SourceFile::new("", ""))) };
-        Ok((inputs, read_settings(path, self.manifests.quiet, console)?))
+        let quiet = self.manifests.quiet;
+        let settings = self.settings.as_ref().map(|path| read_settings(path, quiet, console)).transpose()?;
+        let settings = settings.unwrap_or_else(|| SourceFile::new("", ""));
+        inputs.stored = match self.connection.open(quiet)? {
+            Some(server) => server.read_stored(&inputs, &settings)?,
+            None => Search::default().read(&self.old),
+        };
+        Ok((inputs, settings))
     }
 }
 
@@ -181,6 +199,10 @@ pub fn read_settings(path: &Path, quiet: bool, console: &mut Console) -> Result<
 }
 
 impl Threshold {
+    pub fn fails_on_warnings(&self) -> bool {
+        self.strict || matches!(self.fail_on, FailOn::Warning)
+    }
+
     pub fn status(&self, review: &Review) -> Status {
         let passes = |it: &Judgement| match if self.strict { FailOn::Warning } else { self.fail_on } {
             FailOn::Denial => it.admitted,

@@ -6,12 +6,42 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use service_annotations_catalog::{self as catalog, Provider, ProviderKind, Providers, Writer, glob};
 
-use crate::check::Review;
+use crate::check::Inputs;
 use crate::error::{Error, Errors};
 use crate::input::Resource;
+use crate::survey::Infrastructure;
 
 const FLAG: &str = "--providers";
 const KUBERNETES: &str = "kubernetes";
+
+/// By the start of their names, the controllers of classes that show which provider a cluster has.
+/// Cilium's are not here, since it serves classes on clouds too.
+const CONTROLLERS: [(&str, &str); 15] = [
+    ("ingress.k8s.aws/", "aws-lbc"),
+    ("gateway.k8s.aws/", "aws-lbc"),
+    ("eks.amazonaws.com/", "eks-auto"),
+    ("networking.gke.io/", "gke"),
+    ("azure/application-gateway", "azure"),
+    ("alb.networking.azure.io/", "azure"),
+    ("webapprouting.kubernetes.azure.com/", "azure"),
+    ("tailscale.com/", "tailscale"),
+    ("k8s.io/ingress-nginx", "ingress-nginx"),
+    ("traefik.io/", "traefik"),
+    ("projectcontour.io/", "contour"),
+    ("istio.io/", "istio"),
+    ("ingress-controllers.konghq.com/", "kong"),
+    ("konghq.com/", "kong"),
+    ("haproxy.org/", "haproxy"),
+];
+
+/// Likewise, the finalizers that their controllers put on Ingresses and Gateways.
+const FINALIZERS: [(&str, &str); 5] = [
+    ("ingress.k8s.aws/", "aws-lbc"),
+    ("group.ingress.k8s.aws/", "aws-lbc"),
+    ("gateway.k8s.aws/", "aws-lbc"),
+    ("networking.gke.io/ingress-finalizer", "gke"),
+    ("gateway.finalizer.networking.gke.io", "gke"),
+];
 
 /// Each provider to list, with the reason.
 pub type ListedProviders = BTreeMap<&'static str, String>;
@@ -36,6 +66,7 @@ struct Metadata {
 struct Spec {
     r#type: Option<String>,
     load_balancer_class: Option<String>,
+    gateway_class_name: Option<String>,
 }
 
 /// What points to one of some providers, by their names: the first sign of each such set.
@@ -46,18 +77,51 @@ pub struct ProviderSigns {
 }
 
 impl ProviderSigns {
-    pub fn of(review: &Review) -> Self {
+    pub fn of(inputs: &Inputs, infrastructure: &Infrastructure) -> Self {
         let mut signs = Self::default();
-        let objects = review.files().iter().flat_map(|file| &file.objects);
-        for (service, judgement) in objects.filter(|(it, _)| it.is_core("Service")) {
-            signs.add(service, &judgement.title());
+        for entrance in inputs.resources().filter(|it| it.is_entrance()) {
+            let namespace =
+                entrance.namespace.as_ref().or(inputs.namespace.as_ref()).map_or("default", |it| it);
+            let name = entrance.name.as_ref().or(entrance.generate_name.as_ref()).map_or("", |it| it);
+            let title = format!("{} {namespace}/{name}", entrance.kind);
+            match entrance.is_core("Service") {
+                true => signs.add_service(entrance, &title),
+                false => signs.add_other_entrance(entrance, &title),
+            }
+        }
+        for ((kind, name), class) in &infrastructure.classes {
+            let controller = Infrastructure::controller_of(class);
+            signs.note(by_start(&CONTROLLERS, controller), || {
+                format!("{kind:?}Class {name} has the controller {controller}")
+            });
+        }
+        for (name, pool) in &infrastructure.pools {
+            signs.note(Some(pool.provider), || format!("it has the pool {name}"));
         }
         signs
     }
 
-    fn add(&mut self, service: &Resource, title: &str) {
+    fn note(&mut self, provider: Option<&'static str>, sign: impl FnOnce() -> String) {
+        if let Some(provider) = provider {
+            self.first.entry(vec![provider]).or_insert_with(sign);
+        }
+    }
+
+    fn add_other_entrance(&mut self, entrance: &Resource, title: &str) {
+        let Object { metadata, spec } = serde_json::from_str(entrance.json()).unwrap_or_default();
+        for finalizer in metadata.finalizers.iter().flatten() {
+            self.note(by_start(&FINALIZERS, finalizer), || format!("{title} has the finalizer {finalizer}"));
+        }
+        if let Some(class) = spec.and_then(|it| it.gateway_class_name) {
+            self.note(class.starts_with("gke-l7-").then_some("gke"), || {
+                format!("{title} has the class {class}")
+            });
+        }
+    }
+
+    fn add_service(&mut self, service: &Resource, title: &str) {
         let Object { metadata, spec } = serde_json::from_str(service.json()).unwrap_or_default();
-        let Spec { r#type, load_balancer_class: class } = spec.unwrap_or_default();
+        let Spec { r#type, load_balancer_class: class, .. } = spec.unwrap_or_default();
         let is_load_balancer = r#type.as_deref() == Some("LoadBalancer");
         self.has_classless_load_balancer |= is_load_balancer && class.is_none();
         let mut note = |mut providers: Vec<&'static str>, sign: &str| {
@@ -151,6 +215,10 @@ impl ProviderSigns {
     }
 }
 
+fn by_start(providers: &[(&str, &'static str)], name: &str) -> Option<&'static str> {
+    providers.iter().find(|(start, _)| name.starts_with(start)).map(|(_, provider)| *provider)
+}
+
 pub fn builds_load_balancers(name: &str) -> bool {
     named(name).is_some_and(|provider| provider.exposure_table().is_some())
 }
@@ -174,4 +242,11 @@ fn are_of_one_cloud(a: &str, b: &str) -> bool {
         Providers::named(name).into_iter().flat_map(Providers::exposure_tables).map(|it| it.provider().name)
     };
     counted(a).any(|name| counted(b).any(|other| other == name))
+}
+
+#[test]
+fn the_catalog_has_each_provider_that_a_controller_or_a_finalizer_shows() {
+    for (_, provider) in CONTROLLERS.into_iter().chain(FINALIZERS) {
+        assert!(named(provider).is_some(), "{provider}");
+    }
 }

@@ -69,6 +69,9 @@ impl Input {
             Ok((source, None)) if provenance.is_found && is_template(path, &source.text) => {
                 Self::empty(source).unrendered()
             }
+            Ok((source, None)) if provenance.is_streamed => {
+                Self::parse(source.unindented_if_json(), provenance)
+            }
             Ok((source, None)) => Self::parse(source, provenance),
         };
         let mut input =
@@ -78,6 +81,12 @@ impl Input {
             input.source = SourceFile::new(&input.source.name, "");
         }
         input
+    }
+
+    /// For objects that will not be rewritten.
+    pub(crate) fn without_text(mut self) -> Self {
+        self.resources.shrink_to_fit();
+        Self { source: SourceFile::new(&self.source.name, ""), ..self }
     }
 
     pub(crate) fn failed(error: Error) -> Self {

@@ -25,6 +25,8 @@ pub struct Search {
     pub no_ignore: bool,
     /// With it, a folder gives what will be applied: its kustomizations' builds, in their deployers' namespaces.
     pub builder: Option<Builder>,
+    /// Keep only the objects, so that a whole cluster's fit in memory. They cannot be rewritten then.
+    pub drops_text: bool,
 }
 
 impl Search {
@@ -58,7 +60,12 @@ impl Search {
         let read = |(real, entry): (Option<PathBuf>, Candidate)| {
             let is_patch = real.as_ref().is_some_and(|it| tree.is_patch(it));
             let is_kustomized = is_patch || real.as_ref().is_some_and(|it| tree.is_resource(it));
-            let provenance = Provenance { is_patch, is_kustomized, ..Provenance::default() };
+            let provenance = Provenance {
+                is_patch,
+                is_kustomized,
+                is_streamed: self.drops_text && !is_kustomized,
+                ..Provenance::default()
+            };
             let input = match entry {
                 Candidate::Named(path) => Input::read(&path, provenance),
                 Candidate::Found(path) => Input::read(&path, Provenance { is_found: true, ..provenance }),
@@ -69,10 +76,12 @@ impl Search {
         };
         let mut inputs: Vec<_> = entries.into_iter().map(read).collect();
         helm::locate_templates(&mut inputs);
-        let Some(builder) = self.builder else { return inputs };
-        let folders: Vec<_> =
-            paths.iter().filter(|it| it.is_dir()).filter_map(|it| it.canonicalize().ok()).collect();
-        applied(inputs, &folders, &tree, builder)
+        if let Some(builder) = self.builder {
+            let folders: Vec<_> =
+                paths.iter().filter(|it| it.is_dir()).filter_map(|it| it.canonicalize().ok()).collect();
+            inputs = applied(inputs, &folders, &tree, builder);
+        }
+        if self.drops_text { inputs.into_iter().map(Input::without_text).collect() } else { inputs }
     }
 
     fn entries(&self, paths: &[PathBuf]) -> Vec<Candidate> {

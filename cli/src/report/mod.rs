@@ -1,45 +1,71 @@
 //! A whole cluster in figures and worklists. These types are the JSON output of `report`.
 
-mod object_ref;
-mod status;
+mod approvals;
+mod coverage;
+mod entrances;
+mod in_force;
+mod network;
 mod trial;
+mod webhook_rules;
 mod worklists;
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-pub use object_ref::ObjectRef;
+pub use approvals::{ApprovalUse, Concern, WrittenApproval};
+pub use entrances::{ApprovalState, EntranceExposure};
+use entrances::{Describer, GatewayService};
+#[cfg(feature = "cluster")]
+pub use in_force::DEPLOYMENT_KINDS;
+pub use in_force::{DeployedPolicy, PolicyState};
+use network::Contradiction;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use status::Network;
-pub use worklists::{Tally, Task, Worklists};
-use worklists::{findings, tallies, worklists};
+use service_annotations_policy::Level;
+pub use worklists::Task;
+use worklists::{Found, Tally, Worklists};
 
-use crate::check::{Inputs, Review, Summary};
+use crate::check::{Inputs, Judgement, Review, Summary};
 use crate::error::{Error, Errors};
 use crate::init::detect_providers::{ProviderSigns, builds_load_balancers};
 use crate::policy::SettingsFile;
 use crate::source_file::SourceFile;
+use crate::survey::{ClusterReading, Entrance, Infrastructure, ObjectRef, Survey, Unread};
 
 /// What is exposed in a cluster, and what some settings would make of it.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ClusterReport {
+    /// Such as `context prod`. None for files.
+    pub(crate) cluster: Option<String>,
+    /// The day on which the approvals are judged.
+    pub(crate) today: Option<String>,
     /// The providers of load balancers that the levels go by. Without any, each Service has the worst level of
     /// those that its own keys point to, or else of all.
     pub(crate) providers: Vec<String>,
-    /// The settings list none, and these are the ones that the Services show.
+    /// The settings list none, and these are the ones that the objects show.
     pub(crate) providers_seen: bool,
     /// All entrances: Services, Ingresses, Gateways, routes and the like.
     pub(crate) exposure: Levels,
     /// How many are of each kind.
     pub(crate) kinds: BTreeMap<String, usize>,
+    /// The kinds of entrance that the files do not hold, or that could not be listed.
+    pub(crate) unseen_kinds: Vec<String>,
+    /// The kinds of any sort that could not be listed.
+    pub(crate) unread: Vec<Unread>,
     /// Those of each namespace, the most exposed first.
     pub(crate) namespaces: Vec<NamespaceLevels>,
     /// The public entrances, and then the unknown ones.
     pub(crate) exposed: Vec<EntranceExposure>,
+    pub(crate) restricted: Vec<EntranceExposure>,
     /// The entrances whose `status` contradicts what their manifest implies.
     pub(crate) disagreements: Vec<EntranceExposure>,
+    pub(crate) approvals: Vec<ApprovalUse>,
+    pub(crate) unapproved_gateway_services: Vec<GatewayService>,
+    /// Of the settings' `network`.
+    pub(crate) contradictions: Vec<Contradiction>,
+    /// None for files.
+    pub(crate) policy: Option<DeployedPolicy>,
     /// The settings only warn. All that follows is what they will do once they no longer do.
     pub(crate) trial: bool,
     /// If every object were created anew.
@@ -77,107 +103,154 @@ pub struct NamespaceLevels {
     pub levels: Levels,
 }
 
-/// One entrance's exposure.
-#[derive(Clone, Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct EntranceExposure {
-    /// The entrance.
-    #[serde(flatten)]
-    pub object: ObjectRef,
-    /// The level that its `status` shows, or else the inferred one.
-    pub level: &'static str,
-    /// Why.
-    pub reason: String,
-    /// The level without its `status`.
-    pub inferred: &'static str,
-    /// Why.
-    pub inferred_reason: String,
+/// What the settings make of the objects.
+struct Verdicts {
+    found: Found,
+    as_new: Summary,
+    next_write: Summary,
+    /// The entrances that pass `maxExposure` though they are not private.
+    admitted: BTreeSet<ObjectRef>,
+    errors: Vec<Error>,
 }
 
 impl Inputs {
-    /// Takes the manifests for what a cluster stores.
-    pub fn report(&self, settings: &SourceFile) -> Result<ClusterReport, Errors> {
+    /// Takes the manifests for what a cluster stores. `reading` is given if they came from its API server.
+    pub fn report(
+        &self,
+        settings: &SourceFile,
+        reading: Option<&ClusterReading>,
+    ) -> Result<ClusterReport, Errors> {
         let file = SettingsFile::new(settings)?;
-        file.settings()?;
-        let acting = trial::acting(&file);
-        let as_new = self.review(&acting)?;
+        let settings = file.settings()?;
+        let Verdicts { found, as_new, next_write, admitted, mut errors } = self.verdicts(&file)?;
+        errors.splice(..0, reading.into_iter().flat_map(ClusterReading::errors));
+
+        let infrastructure = Infrastructure::of(self, reading);
         let listed: Option<Vec<String>> =
             Option::deserialize(json!(file.node.get("providers"))).ok().flatten();
-        let seen =
-            || Some(ProviderSigns::of(&as_new).listed(None).ok()?.into_keys().map(str::to_owned).collect());
+        let seen = || {
+            let providers = ProviderSigns::of(self, &infrastructure).listed(None).ok()?;
+            Some(providers.into_keys().map(str::to_owned).collect())
+        };
         let providers = listed.clone().or_else(seen);
-        let watched = self.review_as_stored(&trial::watching(&file, providers.as_deref()))?;
-        let exposures = exposures(&watched, &Network::of(&file));
-        let mut namespaces: BTreeMap<_, Levels> = BTreeMap::new();
-        let mut exposure = Levels::default();
-        let mut kinds = BTreeMap::new();
-        for entrance in &exposures {
-            exposure.count(entrance.level);
-            namespaces.entry(&entrance.object.namespace).or_default().count(entrance.level);
-            *kinds.entry(entrance.object.kind.clone()).or_default() += 1;
-        }
-        let namespaces =
-            namespaces.into_iter().map(|(name, levels)| NamespaceLevels { name: name.clone(), levels });
-        let mut namespaces: Vec<_> = namespaces.collect();
-        namespaces.sort_by_key(|it| Reverse(it.levels));
-        let of_level = |level| exposures.iter().filter(move |it| it.level == level);
-        let is_contradicted = |it: &&EntranceExposure| it.inferred != it.level && it.inferred != "unknown";
+        let watching = trial::watching(&file, providers.as_deref());
+        let survey = Survey::of(&self.review_as_stored(&watching)?, &infrastructure, settings.site());
 
-        let (next, enforced) =
-            (self.review_as_stored(&acting)?, self.review_as_stored(&trial::enforcing(&file))?);
-        let found = findings(&enforced, &as_new);
-        let leaks = of_level("public").filter(|it| it.inferred == "private");
-        let mut errors: Vec<_> =
-            [&as_new, &next, &enforced].into_iter().flat_map(Review::errors).cloned().collect();
-        errors.sort_by(|a, b| (&a.file, a.line, &a.message).cmp(&(&b.file, b.line, &b.message)));
-        errors.dedup();
+        let describer = Describer::new(&survey, &settings, self.today, &admitted);
+        let of_level = |level| survey.entrances.iter().filter(move |it| it.level == level);
+        let described = |levels: &[Level], is_wanted: fn(&Entrance) -> bool| -> Vec<_> {
+            let entrances = levels.iter().flat_map(|level| of_level(*level)).filter(|it| is_wanted(it));
+            entrances.map(|it| describer.describe(it)).collect()
+        };
+        let is_contradicted = |it: &Entrance| it.inferred != it.level && it.inferred != Level::Unknown;
+        let is_leak = |it: &&Entrance| it.inferred == Level::Private && !it.outline.addresses.is_empty();
+        let leaks = of_level(Level::Public).filter(is_leak).map(|it| &it.object).collect();
+        let unseen_kinds = coverage::unseen_kinds(&survey, reading);
+        let (exposure, kinds, namespaces) = counts(&survey);
         Ok(ClusterReport {
+            cluster: reading.map(|it| it.name.clone()),
+            today: self.today.map(|date| date.to_string()),
             providers_seen: listed.is_none() && providers.is_some(),
             providers: providers.into_iter().flatten().filter(|it| builds_load_balancers(it)).collect(),
             exposure,
-            kinds,
+            unread: reading.map(|it| it.unread.clone()).unwrap_or_default(),
             namespaces,
-            exposed: of_level("public").chain(of_level("unknown")).cloned().collect(),
-            disagreements: of_level("public")
-                .chain(of_level("private"))
-                .filter(is_contradicted)
-                .cloned()
-                .collect(),
+            exposed: described(&[Level::Public, Level::Unknown], |_| true),
+            restricted: described(&[Level::Restricted], |_| true),
+            disagreements: described(&[Level::Public, Level::Restricted, Level::Private], is_contradicted),
+            approvals: approvals::uses(
+                &settings,
+                &survey,
+                self.today,
+                &coverage::names(&unseen_kinds, &kinds),
+            ),
+            unapproved_gateway_services: describer.unapproved_gateway_services(),
+            contradictions: network::contradictions(&file, &settings, &survey, &infrastructure),
+            policy: reading.map(|it| it.deployed_policy(&json!(file.node))),
             trial: trial::is_trial(&file),
-            as_new: Summary::of(as_new.judgements()),
-            next_write: Summary::of(next.judgements()),
-            findings: tallies(&found),
-            worklists: worklists(found, &next, leaks.map(|it| &it.object).collect()),
+            as_new,
+            next_write,
+            findings: found.tallies(),
+            worklists: found.into_worklists(&survey.not_private().map(|it| &it.object).collect(), leaks),
+            kinds,
+            unseen_kinds,
             errors,
         })
     }
-}
 
-impl Levels {
-    fn count(&mut self, level: &str) {
-        *match level {
-            "private" => &mut self.private,
-            "restricted" => &mut self.restricted,
-            "public" => &mut self.public,
-            _ => &mut self.unknown,
-        } += 1;
+    /// One review at a time, since each is as large as the objects are.
+    fn verdicts(&self, file: &SettingsFile) -> Result<Verdicts, Errors> {
+        let (mut found, mut errors, mut admitted) = (Found::default(), Vec::new(), BTreeSet::new());
+        let mut summed_up = |review: Review, keep: &mut dyn FnMut(&Review)| {
+            keep(&review);
+            errors.extend(review.errors().cloned());
+            Summary::of(review.judgements())
+        };
+        let acting = trial::acting(file);
+        let has_limit = file.node.list("rules").iter().any(|rule| rule.text("maxExposure").is_some());
+        let is_admitted_above_private = |it: &&Judgement| {
+            it.exposure.as_ref().is_some_and(|it| it.level() != Level::Private)
+                && !it.findings.iter().any(|finding| finding.is_above_limit)
+        };
+        summed_up(self.review_as_stored(&trial::enforcing(file))?, &mut |it| found.add_enforced(it));
+        let next_write = summed_up(self.review_as_stored(&acting)?, &mut |it| found.add_next_write(it));
+        let as_new = summed_up(self.review(&acting)?, &mut |it| {
+            found.add_as_new(it);
+            admitted.extend(
+                it.judgements().filter(|_| has_limit).filter(is_admitted_above_private).map(ObjectRef::of),
+            );
+        });
+        errors.sort_by(|a, b| (&a.file, a.line, &a.message).cmp(&(&b.file, b.line, &b.message)));
+        errors.dedup();
+        Ok(Verdicts { found, as_new, next_write, admitted, errors })
     }
 }
 
-fn exposures(review: &Review, network: &Network) -> Vec<EntranceExposure> {
-    let objects = review.files().iter().flat_map(|file| &file.objects);
-    let entrances = objects.filter(|(resource, _)| resource.is_entrance() && !resource.is_patch);
-    let mut exposures: Vec<_> = entrances
-        .map(|(resource, judgement)| {
-            let (inferred, inferred_reason) = (judgement.exposure.as_ref())
-                .map_or(("unknown", "part of it is still to be substituted".to_owned()), |it| {
-                    (it.level().name(), it.reason().to_owned())
-                });
-            let (level, reason) = status::overruling(resource, inferred, network)
-                .unwrap_or_else(|| (inferred, inferred_reason.clone()));
-            EntranceExposure { object: ObjectRef::of(judgement), level, reason, inferred, inferred_reason }
-        })
-        .collect();
-    exposures.sort_by(|a, b| a.object.cmp(&b.object));
-    exposures
+impl ClusterReport {
+    /// Whether the cluster contradicts the settings, or the deployed policy does not do its job.
+    pub fn has_failures(&self) -> bool {
+        !self.contradictions.is_empty()
+            || self.policy.as_ref().is_some_and(|it| it.state == PolicyState::NotInForce)
+    }
+
+    /// Whether an approval needs attention, or the policy does not deny what it should.
+    pub fn has_warnings(&self) -> bool {
+        self.approvals.iter().any(|it| !it.concerns.is_empty())
+            || self
+                .policy
+                .as_ref()
+                .is_some_and(|it| it.state != PolicyState::InForce || !it.cautions.is_empty())
+    }
+
+    /// The entrances that are not private, the most exposed first.
+    pub(crate) fn not_private(&self) -> impl Iterator<Item = &EntranceExposure> {
+        self.exposed.iter().chain(&self.restricted)
+    }
+}
+
+/// In all, by kind and by namespace.
+fn counts(survey: &Survey) -> (Levels, BTreeMap<String, usize>, Vec<NamespaceLevels>) {
+    let (mut all, mut kinds) = (Levels::default(), BTreeMap::new());
+    let mut namespaces: BTreeMap<&str, Levels> = BTreeMap::new();
+    for Entrance { object, level, .. } in &survey.entrances {
+        all.count(*level);
+        namespaces.entry(&object.namespace).or_default().count(*level);
+        *kinds.entry(object.kind.clone()).or_default() += 1;
+    }
+    let namespaces =
+        namespaces.into_iter().map(|(name, levels)| NamespaceLevels { name: name.to_owned(), levels });
+    let mut namespaces: Vec<_> = namespaces.collect();
+    namespaces.sort_by_key(|it| Reverse(it.levels));
+    (all, kinds, namespaces)
+}
+
+impl Levels {
+    fn count(&mut self, level: Level) {
+        *match level {
+            Level::Private => &mut self.private,
+            Level::Restricted => &mut self.restricted,
+            Level::Unknown => &mut self.unknown,
+            Level::Public => &mut self.public,
+        } += 1;
+    }
 }

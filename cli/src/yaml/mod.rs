@@ -14,6 +14,6 @@ pub use fault::Fault;
 pub use line_breaks::BREAKS;
 pub use node::{Form, Member, Node, Value};
 pub use outline::outline;
-pub use reader::{Document, TOO_MANY_ALIASES, documents, documents_in, json_values};
+pub use reader::{Document, TOO_MANY_ALIASES, documents, documents_in, documents_with, json_values};
 pub use scalar::stays_text;
 pub use stream::concatenate;

@@ -59,26 +59,49 @@ pub fn json_values(text: &str) -> Option<Vec<Range<usize>>> {
 
 /// The documents of a source, one at a time.
 pub fn documents(source: &SourceFile) -> impl Iterator<Item = Result<Document<'_>, Fault>> {
+    documents_with(source, &|_| {})
+}
+
+/// It is handed each item under a document's `items` as soon as that is read, and may empty it: as nodes, a List
+/// takes ten times the memory of its text.
+type OnItem<'t> = &'t dyn Fn(&mut Node);
+
+/// Likewise.
+pub fn documents_with<'t>(
+    source: &'t SourceFile,
+    on_item: OnItem<'t>,
+) -> impl Iterator<Item = Result<Document<'t>, Fault>> {
     let values = json_values(&source.text);
     let ambiguity = if values.is_some() { None } else { line_breaks::ambiguity(source) };
     let whole = ambiguity.is_none().then_some(0..source.text.len());
     let ranges = values.unwrap_or_else(|| whole.into_iter().collect());
-    ambiguity.map(Err).into_iter().chain(ranges.into_iter().flat_map(|range| documents_in(source, range)))
+    ambiguity
+        .map(Err)
+        .into_iter()
+        .chain(ranges.into_iter().flat_map(move |range| read(source, range, on_item)))
 }
 
-/// After a fault it goes on at the next `---`, unless the aliases have reached their limit.
 pub fn documents_in(
     source: &SourceFile,
     range: Range<usize>,
 ) -> impl Iterator<Item = Result<Document<'_>, Fault>> {
-    let mut reader = Reader::new(source, range.clone());
+    read(source, range, &|_| {})
+}
+
+/// After a fault it goes on at the next `---`, unless the aliases have reached their limit.
+fn read<'t>(
+    source: &'t SourceFile,
+    range: Range<usize>,
+    on_item: OnItem<'t>,
+) -> impl Iterator<Item = Result<Document<'t>, Fault>> {
+    let mut reader = Reader::new(source, range.clone(), on_item);
     std::iter::from_fn(move || {
         let document = reader.document().map_err(|mut fault| {
             let is_next = |(start, line): &(usize, &str)| *start > reader.start && is_separator(line);
             let next = source.lines_from(fault.offset).find(is_next).map_or(range.end, |(start, _)| start);
             fault.document = reader.start..next.min(range.end);
             let resumed = if reader.copied > MAX_COPIED_NODES { range.end } else { fault.document.end };
-            reader = Reader { copied: reader.copied, ..Reader::new(source, resumed..range.end) };
+            reader = Reader { copied: reader.copied, ..Reader::new(source, resumed..range.end, on_item) };
             fault
         });
         document.transpose()
@@ -94,6 +117,9 @@ struct Reader<'t> {
     range: Range<usize>,
     parser: Parser<'t, StrInput<'t>>,
     copied: usize,
+    on_item: OnItem<'t>,
+    /// The value that is being read is that of the document's `items`.
+    is_in_items: bool,
     /// Of the present document, like all that follows.
     start: usize,
     anchors: HashMap<usize, Node<'t>>,
@@ -101,7 +127,7 @@ struct Reader<'t> {
 }
 
 impl<'t> Reader<'t> {
-    fn new(source: &'t SourceFile, range: Range<usize>) -> Self {
+    fn new(source: &'t SourceFile, range: Range<usize>, on_item: OnItem<'t>) -> Self {
         let mut options = Options::default();
         options.set_emit_comments(false);
         Self {
@@ -111,6 +137,8 @@ impl<'t> Reader<'t> {
             range,
             anchors: HashMap::new(),
             copied: 0,
+            on_item,
+            is_in_items: false,
             merging: HashMap::new(),
         }
     }
@@ -125,6 +153,7 @@ impl<'t> Reader<'t> {
 
     fn document(&mut self) -> Result<Option<Document<'t>>, Fault> {
         self.anchors.clear();
+        self.is_in_items = false;
         let mut root = Node::default();
         while let Some((event, span)) = self.next()? {
             let offset = self.offset(&span.start);
@@ -200,7 +229,12 @@ impl<'t> Reader<'t> {
         let mut items = Vec::new();
         let end = loop {
             match self.child(depth)? {
-                Ok(item) => items.push(item),
+                Ok(mut item) => {
+                    if depth == 1 && self.is_in_items {
+                        (self.on_item)(&mut item);
+                    }
+                    items.push(item);
+                }
                 Err(end) => break end,
             }
         };
@@ -217,6 +251,9 @@ impl<'t> Reader<'t> {
                 Err(end) => break end,
             };
             let Range { start, end: key_end } = key.range;
+            if depth == 0 {
+                self.is_in_items = key.as_text() == Some("items");
+            }
             let mut node = self.child(depth)?.unwrap_or_default();
             if node.range.is_empty() {
                 node.range = key_end..key_end;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{Ran, run, service};
+use crate::{Ran, object, run, service};
 
 const SETTINGS: &str = "providers: [aws-lbc]
 network:
@@ -13,16 +13,6 @@ network:
 rules: [{name: private, maxExposure: private}]
 ";
 const INTERNET_FACING: &str = "alb.ingress.kubernetes.io/scheme: internet-facing";
-
-/// From `NAMESPACE/NAME` and the members of three maps.
-fn object(kind: &str, name: &str, annotations: &str, spec: &str, status: &str) -> String {
-    let (namespace, name) = name.split_once('/').unwrap();
-    let group = if kind == "Ingress" { "networking.k8s.io" } else { "gateway.networking.k8s.io" };
-    format!(
-        "---\napiVersion: {group}/v1\nkind: {kind}\nmetadata:\n  name: {name}\n  namespace: {namespace}\n  \
-         annotations: {{{annotations}}}\nspec: {{{spec}}}\nstatus: {{{status}}}\n"
-    )
-}
 
 fn ingress(annotations: &str, spec: &str) -> String {
     object("Ingress", "shop/web", annotations, spec, "")
@@ -166,7 +156,7 @@ fn an_internet_facing_alb_is_public_whatever_else_is_known() {
 }
 
 #[test]
-fn a_status_raises_the_level_of_an_ingress_or_a_gateway_and_never_lowers_it() {
+fn a_public_address_raises_an_ingress_or_a_gateway_and_a_private_one_alone_does_not_lower_it() {
     for (class, address, expected) in [
         ("inside", "203.0.113.1", "public"),
         ("inside", "198.51.100.1", "private"),
@@ -200,7 +190,8 @@ fn init_admits_the_entrances_that_it_is_given() {
     let objects = service("a/a", "", "", "") + &ingress(INTERNET_FACING, "ingressClassName: alb");
     let ran = run("init --providers aws-lbc m.yaml", &[("m.yaml", &objects)]);
     assert!(
-        ran.stdout.contains("- aws-lbc") && ran.stdout.contains("- shop  # Ingress web is"),
+        ran.stdout.contains("- aws-lbc")
+            && ran.stdout.contains("{kind: Ingress, namespace: shop, name: web,"),
         "{}{}",
         ran.stdout,
         ran.stderr

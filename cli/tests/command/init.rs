@@ -2,18 +2,18 @@
 
 use serde_json::{Value, json};
 
-use crate::{Ran, repository, run, service};
+use crate::{Ran, custom, object, repository, run, service};
 
 const BALANCER: &str = "type: LoadBalancer";
 const AZURE: &str = "annotations: {service.beta.kubernetes.io/azure-load-balancer-internal: 'true'}";
 const AWS: &str = "annotations: {service.beta.kubernetes.io/aws-load-balancer-scheme: internal}";
 
-fn init(flags: &str, objects: &str) -> Ran {
+pub fn init(flags: &str, objects: &str) -> Ran {
     run(format!("init m.yaml {flags}").trim(), &[("m.yaml", &objects)])
 }
 
 /// The settings, once `check` has agreed that they admit every object as it is.
-fn settings(flags: &str, objects: &str) -> Value {
+pub fn settings(flags: &str, objects: &str) -> Value {
     let ran = init(flags, objects);
     assert_eq!(ran.code, 0, "{}", ran.stderr);
     let checked = run(
@@ -29,28 +29,6 @@ fn refusal(flags: &str, objects: &str) -> String {
     let ran = init(flags, objects);
     assert_eq!((ran.code, &*ran.stdout), (2, ""));
     ran.stderr
-}
-
-#[test]
-fn only_namespaces_with_something_above_private_are_excepted() {
-    let objects = [
-        service("inside/a", AZURE, BALANCER, ""),
-        service("inside/b", "", "", ""),
-        service("edge/a", "", BALANCER, ""),
-        service("'no'/a", "", "type: LoadBalancer, loadBalancerSourceRanges: [203.0.113.0/24]", ""),
-        service("'123'/a", "", "externalIPs: [203.0.113.9]", ""),
-        service("other/a", "", "type: LoadBalancer, loadBalancerClass: example.com/own", ""),
-    ];
-    let found = settings("", &objects.concat());
-    assert_eq!(found["providers"], json!(["azure", "kubernetes"]));
-    assert_eq!(found["roles"]["exposed"]["namespaces"], json!(["123", "edge", "no", "other"]));
-    assert_eq!(
-        found["rules"],
-        json!([{"name": "private", "exceptRoles": ["exposed"], "maxExposure": "private"}])
-    );
-
-    let found = settings("", &objects[0]);
-    assert_eq!((&found["roles"], &found["rules"][0]["exceptRoles"]), (&Value::Null, &Value::Null));
 }
 
 #[test]
@@ -98,6 +76,41 @@ fn providers_are_seen_by_keys_finalizers_and_classes() {
     ] {
         assert_eq!(settings("", &service("a/a", metadata, spec, ""))["providers"], providers);
     }
+}
+
+#[test]
+fn providers_are_seen_by_the_controllers_of_classes_and_by_pools() {
+    let class = |controller| {
+        custom("networking.k8s.io/IngressClass", "a", &format!("spec: {{controller: {controller}}}"))
+    };
+    for (sign, provider) in [
+        (class("ingress.k8s.aws/alb"), "aws-lbc"),
+        (class("eks.amazonaws.com/alb"), "eks-auto"),
+        (class("azure/application-gateway"), "azure"),
+        (
+            custom(
+                "gateway.networking.k8s.io/GatewayClass",
+                "a",
+                "spec: {controllerName: gateway.k8s.aws/nlb}",
+            ),
+            "aws-lbc",
+        ),
+        (object("Gateway", "a/a", "", "gatewayClassName: gke-l7-rilb", ""), "gke"),
+        (custom("metallb.io/IPAddressPool", "a/a", "spec: {addresses: [10.0.0.0/24]}"), "metallb"),
+        (
+            custom("cilium.io/CiliumLoadBalancerIPPool", "a", "spec: {blocks: [{cidr: 10.0.0.0/24}]}"),
+            "cilium",
+        ),
+    ] {
+        let found = settings("", &(service("a/a", "", "", "") + &sign));
+        let mut expected = [provider, "kubernetes"];
+        expected.sort_unstable();
+        assert_eq!(found["providers"], json!(expected));
+    }
+    assert!(
+        refusal("", &(service("a/a", "", "", "") + &class("cilium.io/ingress-controller")))
+            .contains("--providers")
+    );
 }
 
 #[test]

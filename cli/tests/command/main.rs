@@ -1,6 +1,7 @@
 //! The real binary.
 #![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic)]
 
+mod api_server;
 mod approvals;
 mod check;
 mod cluster;
@@ -13,6 +14,8 @@ mod folders;
 mod formats;
 mod in_place;
 mod init;
+mod init_approvals;
+mod init_network;
 mod input;
 mod kustomize;
 mod library;
@@ -22,6 +25,8 @@ mod partial;
 mod policy;
 mod reference;
 mod report;
+mod report_approvals;
+mod report_network;
 mod rewrite;
 mod silent_passes;
 mod stored;

@@ -12,7 +12,7 @@ rules:
   - {name: tidy, annotations: {strip: [junk], deny: [bad], unique: [host]}}
 ";
 
-fn report(flags: &str, settings: &str, objects: &str) -> Ran {
+pub fn report(flags: &str, settings: &str, objects: &str) -> Ran {
     run(
         format!("report --settings s.yaml m.yaml {flags}").trim(),
         &[("s.yaml", &settings), ("m.yaml", &objects)],
@@ -159,8 +159,70 @@ fn two_thousand_services_take_one_screen() {
     let text = report("", SETTINGS, &objects).stdout;
     assert!(text.lines().count() < 50 && text.lines().all(|line| line.len() <= 160), "{text}");
     assert!(text.starts_with("2000 Services in 97 namespaces: 1000 public"));
-    assert!(text.contains("Needs to be recreated (500): the first"), "{text}");
-    assert_eq!(report("--all", SETTINGS, &objects).stdout.matches("denied if enforced").count(), 500);
+    assert!(
+        text.contains("Not approved (1000): the first") && text.contains("Needs to be recreated (500)"),
+        "{text}"
+    );
+    let whole = report("--all", SETTINGS, &objects).stdout;
+    let (_, to_recreate) = whole.split_once("Needs to be recreated (500)\n").unwrap();
+    assert_eq!(to_recreate.lines().filter(|line| line.starts_with("  n")).count(), 500);
+}
+
+#[test]
+fn the_worklists_say_each_thing_once() {
+    let settings = format!("{SETTINGS}  - {{name: again, maxExposure: private}}\n");
+    let objects = cluster() + &service("web/second", "", BALANCER, "{ip: 203.0.113.2}");
+    let (text, json) =
+        (report("--all", &settings, &objects).stdout, report("--format json", &settings, &objects).json());
+    let (above, worklists) = text.split_once("Repaired on the next write").unwrap();
+    for entrance in json["exposed"].as_array().unwrap() {
+        let reason = entrance["reason"].as_str().unwrap();
+        assert!(above.contains(reason) && !worklists.contains(reason), "{text}");
+    }
+    assert_eq!(worklists.matches("approve it, or recreate it as private").count(), 1, "{text}");
+    assert!(worklists.contains("web/open") && worklists.contains("web/second"), "{text}");
+}
+
+#[test]
+fn a_list_gives_what_its_items_give_however_it_is_saved() {
+    let documents = cluster() + &service("web/odd", "annotations: {bad: '  x'}", "", "");
+    let items: Vec<serde_json::Value> = serde_saphyr::from_multiple(&documents).unwrap();
+    let list = json!({"apiVersion": "v1", "items": items, "kind": "List"});
+    let yaml = serde_saphyr::to_string(&list).unwrap();
+    let expected = report("--all", SETTINGS, &documents).stdout;
+    let nested = json!({"apiVersion": "v1", "kind": "List", "items": [list]}).to_string();
+    for text in [format!("{list:#}"), format!("\u{feff}{}", yaml.replace('\n', "\r\n")), yaml.clone(), nested]
+    {
+        assert_eq!(report("--all", SETTINGS, &text).stdout, expected, "{text}");
+    }
+    let pretty = format!("{list:#}");
+    let line = report("--format json", SETTINGS, &pretty).json()["exposed"][0]["line"].as_u64().unwrap();
+    assert_eq!(pretty.lines().nth(line as usize - 1), Some("    {"));
+
+    // kubectl prints a List's kind last, so one that is cut short has none.
+    let ran = report("--format json", SETTINGS, yaml.trim_end().trim_end_matches("kind: List"));
+    assert_eq!((ran.code, &ran.json()["kinds"]), (2, &json!({})));
+}
+
+#[test]
+fn it_names_the_kinds_that_it_was_not_given() {
+    let ran = report("--format json", SETTINGS, &service("a/a", "", "", ""));
+    let unseen = ran.json()["unseenKinds"].as_array().unwrap().clone();
+    assert!(unseen.contains(&json!("networking.k8s.io/Ingress")) && !unseen.contains(&json!("Service")));
+    let text = report("", SETTINGS, &service("a/a", "", "", "")).stdout;
+    assert!(
+        text.contains("not vouched for (--cluster reads them): Ingress, Gateway, ")
+            && text.contains("CloudEndpoint."),
+        "{text}"
+    );
+}
+
+#[test]
+fn settings_with_a_control_character_are_taken_as_check_takes_them() {
+    let settings =
+        r#"{providers: [aws-lbc], rules: [{name: private, maxExposure: private, message: "don\x92t"}]}"#;
+    let ran = report("", settings, &service("a/a", "", "", ""));
+    assert_eq!(ran.code, 0, "{}", ran.stderr);
 }
 
 #[test]

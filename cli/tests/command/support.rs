@@ -14,6 +14,12 @@ pub struct Ran {
 }
 
 impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { code: output.status.code().unwrap(), stdout, stderr }
+    }
+
     pub fn json(&self) -> serde_json::Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("{}", self.stderr))
     }
@@ -39,9 +45,7 @@ pub fn command(folder: &Path, arguments: &str) -> Command {
 /// A file named `stdin`, if there is one, is the standard input.
 pub fn run_in(folder: &Path, arguments: &str) -> Ran {
     let stdin = fs::File::open(folder.join("stdin")).map_or(Stdio::null(), Stdio::from);
-    let output = command(folder, arguments).stdin(stdin).output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Ran { code: output.status.code().unwrap(), stdout, stderr }
+    Ran::of(command(folder, arguments).stdin(stdin))
 }
 
 pub fn run(arguments: &str, files: Files) -> Ran {
@@ -67,6 +71,26 @@ pub fn service(name: &str, metadata: &str, spec: &str, ingress: &str) -> String 
         "---\napiVersion: v1\nkind: Service\nmetadata: {{name: {name}, namespace: {namespace}, {metadata}}}\n\
          spec: {{ports: [{{port: 80}}], {spec}}}\nstatus: {{loadBalancer: {{ingress: [{ingress}]}}}}\n"
     )
+}
+
+/// An Ingress, or a kind of Gateway API, from `NAMESPACE/NAME` and the members of three maps.
+pub fn object(kind: &str, name: &str, annotations: &str, spec: &str, status: &str) -> String {
+    let (namespace, name) = name.split_once('/').unwrap();
+    let group = if kind == "Ingress" { "networking.k8s.io" } else { "gateway.networking.k8s.io" };
+    format!(
+        "---\napiVersion: {group}/v1\nkind: {kind}\nmetadata:\n  name: {name}\n  namespace: {namespace}\n  \
+         annotations: {{{annotations}}}\nspec: {{{spec}}}\nstatus: {{{status}}}\n"
+    )
+}
+
+/// An object of any kind, from `GROUP/Kind`, `NAME` or `NAMESPACE/NAME`, and its other members.
+pub fn custom(kind: &str, name: &str, members: &str) -> String {
+    let (group, kind) =
+        kind.rsplit_once('/').map_or((String::new(), kind), |(group, kind)| (format!("{group}/"), kind));
+    let name = name
+        .split_once('/')
+        .map_or(name.to_owned(), |(namespace, name)| format!("{name}, namespace: {namespace}"));
+    format!("---\n{{apiVersion: {group}v1, kind: {kind}, metadata: {{name: {name}}}, {members}}}\n")
 }
 
 pub fn annotated(lines: &str) -> String {

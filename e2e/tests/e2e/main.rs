@@ -7,6 +7,7 @@ mod exported;
 mod exposure;
 mod guide;
 mod ids;
+mod map;
 mod operators;
 mod reading;
 mod reads;
@@ -66,6 +67,8 @@ fn main() -> Result<ExitCode> {
         entrances::{manifest_closes_each_way_to_a_tenant, kustomize_closes_each_way_to_a_tenant},
         entrances::{a_certificates_challenge_passes, a_classless_ingress_is_judged_by_the_default_class},
         entrances::{an_update_is_skipped_only_if_it_can_open_nothing, kinds_that_are_not_installed_do_not_spoil_the_audit},
+        map::{a_cluster_gives_what_its_files_give, lists_are_paged_and_only_read, report_says_whether_the_policy_is_in_force},
+        map::{a_forbidden_kind_is_named_and_the_result_is_incomplete, check_judges_a_manifest_against_the_stored_object},
         guide::{from_a_running_cluster_to_an_enforced_policy},
         exported::{the_playgrounds_first_example_is_enforced},
         artifact::{pushed_and_pulled_with_oras},

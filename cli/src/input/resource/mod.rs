@@ -7,6 +7,7 @@ mod position;
 mod strict;
 mod well_typed;
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -22,7 +23,7 @@ use well_typed::well_typed;
 use super::sniff::{has_percent_mark, helm_template};
 use crate::error::Error;
 use crate::source_file::SourceFile;
-use crate::yaml::{Document, Fault, Form, Member, Node, Value, documents};
+use crate::yaml::{Document, Fault, Form, Member, Node, Value, documents_with};
 
 /// One object, and where it was written.
 #[derive(Clone, Debug)]
@@ -97,6 +98,8 @@ pub struct Provenance {
     pub is_kustomized: bool,
     /// kustomize printed it, with the origins that we asked for.
     pub is_built: bool,
+    /// The items of a List are read one at a time. Of where an object is written, only its first line is kept.
+    pub is_streamed: bool,
 }
 
 impl Resource {
@@ -178,14 +181,28 @@ fn is_entrance(group: &str, kind: &str) -> bool {
 impl Contents {
     /// Also gives the documents that cannot be parsed. Only one document is in memory at a time.
     pub fn of(source: &SourceFile, provenance: Provenance) -> (Self, Vec<Fault>) {
-        let mut contents = Self::default();
-        let faults = documents(source)
-            .filter_map(|it| it.map(|document| contents.add(source, document, provenance)).err());
-        let faults = faults.collect();
+        let (mut contents, mut faults, streamed) =
+            (Self::default(), Vec::new(), RefCell::new(Self::default()));
+        let take_object = |item: &mut Node| {
+            if provenance.is_streamed && likeness(item, provenance).is_none() && !is_list(item) {
+                let object =
+                    Node { value: std::mem::take(&mut item.value), range: item.range.clone(), ..*item };
+                let position = Position { document: item.range.clone(), ..Position::default() };
+                streamed.borrow_mut().add_object(source, object, position, None, provenance);
+            }
+        };
+        for document in documents_with(source, &take_object) {
+            // A List's own kind comes after its items, and a fault may come after both.
+            let items = streamed.take();
+            match document {
+                Ok(document) => contents.add(source, document, items, provenance),
+                Err(fault) => faults.push(fault),
+            }
+        }
         (contents, faults)
     }
 
-    fn add(&mut self, source: &SourceFile, document: Document, provenance: Provenance) {
+    fn add(&mut self, source: &SourceFile, document: Document, streamed: Self, provenance: Provenance) {
         if document.root.get("sops").is_some_and(|sops| sops.get("mac").is_some()) {
             return self.encrypted.push(document.root.range.start);
         }
@@ -193,6 +210,15 @@ impl Contents {
         if provenance.is_built {
             self.origins.insert(source.line(root.range.start), origin::take(&mut root));
         }
+        if is_list(&root) {
+            match self.resources.is_empty() {
+                true => self.resources = streamed.resources,
+                false => self.resources.extend(streamed.resources),
+            }
+            self.errors.extend(streamed.errors);
+            self.is_templated |= streamed.is_templated;
+        }
+        let template = helm_template(source.slice(range.start..root.range.start));
         let mut pending = vec![(root, Position { document: range, ..Position::default() })];
         while let Some((mut node, position)) = pending.pop() {
             if is_list(&node) {
@@ -207,7 +233,13 @@ impl Contents {
                     Some(likeness) => self.strays.push((node.range.start, likeness)),
                     None => {
                         let blocks = if is_plain { position::blocks(&node) } else { Vec::new() };
-                        self.add_object(source, node, Position { blocks, ..position }, provenance);
+                        self.add_object(
+                            source,
+                            node,
+                            Position { blocks, ..position },
+                            template.clone(),
+                            provenance,
+                        );
                     }
                 }
             }
@@ -219,6 +251,7 @@ impl Contents {
         source: &SourceFile,
         mut node: Node,
         position: Position,
+        template: Option<String>,
         provenance: Provenance,
     ) {
         let text = |node: Option<&Node>, key| node?.text(key).map(str::to_owned);
@@ -253,7 +286,9 @@ impl Contents {
         let spec = node.member("spec").filter(|_| is_entrance(group(&api_version), &kind));
         for (section, map) in metadata.into_iter().chain([(Section::Spec, spec)]) {
             let Some(map) = map else { continue };
-            lines.add(source, section, map);
+            if !provenance.is_streamed {
+                lines.add(source, section, map);
+            }
             let waits = |it: &&Member| uid.is_none() && placeholders::holds_one(&it.node);
             placeholders
                 .extend(map.node.members().iter().filter(waits).map(|it| (section, it.key.to_string())));
@@ -267,7 +302,7 @@ impl Contents {
             json,
             file: source.name.clone(),
             line: source.line(node.range.start),
-            template: helm_template(source.slice(position.document.start..node.range.start)),
+            template,
             position,
             api_version,
             kind,

@@ -8,10 +8,7 @@ use super::page::{Cell, Page, Table};
 pub fn write(out: &mut dyn Write, page: &Page) -> io::Result<()> {
     writeln!(out, "# Entrances\n\n{}", page.sentences.join("\n\n"))?;
     for Table { title, columns, rows, .. } in &page.tables {
-        writeln!(out, "\n## {title}")?;
-        if !rows.is_empty() {
-            writeln!(out, "\n| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()))?;
-        }
+        writeln!(out, "\n## {title}\n\n| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()))?;
         for row in rows {
             writeln!(out, "| {} |", row.iter().map(cell).collect::<Vec<_>>().join(" | "))?;
         }
@@ -19,15 +16,18 @@ pub fn write(out: &mut dyn Write, page: &Page) -> io::Result<()> {
     Ok(())
 }
 
-/// Escapes would not do for users' text: only in code does GitHub leave addresses and @names unlinked.
 fn cell(cell: &Cell) -> String {
     match cell {
         Cell::Count(count) => count.to_string(),
         Cell::Words(words) => (*words).to_owned(),
-        Cell::Text(text) => {
-            let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-            let (fence, space) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
-            format!("{fence}{space}{}{space}{fence}", text.replace('|', "\\|"))
-        }
+        Cell::Text(text) => code(text),
+        Cell::List(texts) => texts.iter().map(|text| code(text)).collect::<Vec<_>>().join(", "),
     }
+}
+
+/// Escapes would not do for users' text: only in code does GitHub leave addresses and @names unlinked.
+fn code(text: &str) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let (fence, space) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
+    format!("{fence}{space}{}{space}{fence}", text.replace('|', "\\|"))
 }

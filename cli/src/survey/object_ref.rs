@@ -1,5 +1,7 @@
 //! How a report names an object.
 
+use std::fmt;
+
 use serde::Serialize;
 
 use crate::check::Judgement;
@@ -20,7 +22,7 @@ pub struct ObjectRef {
 }
 
 impl ObjectRef {
-    pub(super) fn of(judgement: &Judgement) -> Self {
+    pub(crate) fn of(judgement: &Judgement) -> Self {
         let Judgement { namespace, name, kind, file, line, .. } = judgement;
         Self {
             namespace: namespace.clone(),
@@ -29,5 +31,13 @@ impl ObjectRef {
             file: file.clone(),
             line: *line,
         }
+    }
+}
+
+/// Such as `Service shop/web`.
+impl fmt::Display for ObjectRef {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let slash = if self.namespace.is_empty() { "" } else { "/" };
+        write!(out, "{} {}{slash}{}", self.kind, self.namespace, self.name)
     }
 }
