@@ -1,4 +1,4 @@
-# The file to edit. It is merged into both deployments of pair.yaml.
+# The file to edit. It is merged into both deployments of pair.yaml. After each edit, write derived.yaml as that file says.
 apiVersion: policies.kubewarden.io/v1
 kind: ClusterAdmissionPolicy
 metadata:

@@ -59,7 +59,7 @@ pub use limits::denial_for_size;
 pub use object::{Cluster, Object, Request, Unreadable, has_placeholder};
 
 pub use settings::{
-    Advice, Approvable, Approval, MAX_SETTINGS_BYTES, Read, Settings, SettingsError, SettingsErrors,
+    Advice, Approvable, Approval, Concern, MAX_SETTINGS_BYTES, Read, Settings, SettingsError, SettingsErrors,
     Standing, Step,
 };
 pub use verdict::{Change, Exposure, Location, Outcome, Report, Verdict};

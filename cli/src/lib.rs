@@ -37,7 +37,7 @@ pub use error::{Error, Errors, Note, NoteKind, escape_for_terminal};
 pub use explain::{explain, facts};
 pub use init::FirstSettings;
 pub use input::{Builder, Input, KnownCluster, Resource, Search, Write};
-pub use policy::{PolicyManifests, PolicyOptions, SettingsFile};
+pub use policy::{PolicyManifests, PolicyOptions, SettingsFile, kustomize_patches};
 pub use report::ClusterReport;
 pub use source_file::SourceFile;
 pub use survey::ClusterReading;

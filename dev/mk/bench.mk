@@ -15,7 +15,7 @@ bench-command:
 	$(BENCH) command -- "$(TARGET_DIR)/release/service-annotations"
 
 bench-cluster: annotated-policy.wasm
-	$(BENCH) cluster
+	$(if $(KYVERNO_CRDS),KYVERNO_CRDS="$(abspath $(KYVERNO_CRDS))") $(BENCH) cluster
 
 bench-check bench-baseline: policy.wasm
 	$(CARGO) build --locked --workspace --bin regressions

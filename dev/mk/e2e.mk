@@ -6,4 +6,5 @@
 e2e: annotated-policy.wasm
 	$(CARGO) build --locked --workspace --bin service-annotations
 	PATH="$(TARGET_DIR)/debug:$$PATH" $(if $(KUBEWARDEN_CRD),KUBEWARDEN_CRD="$(abspath $(KUBEWARDEN_CRD))") \
+		$(if $(KUBEWARDEN_CRDS),KUBEWARDEN_CRDS="$(abspath $(KUBEWARDEN_CRDS))") \
 		$(CARGO) test --locked --workspace --test e2e -- $(ONLY)

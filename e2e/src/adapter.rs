@@ -2,7 +2,6 @@
 //! It reads the API server afresh each time, where policy-server has caches.
 
 use std::collections::BTreeMap;
-use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -10,8 +9,6 @@ use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::routing::post;
 use axum::{Json, Router};
-use axum_server::accept::NoDelayAcceptor;
-use axum_server::tls_rustls::RustlsConfig;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use policy_host::{AccessReview, ApiServer, Policy, answer_read};
 use serde::Deserialize;
@@ -83,18 +80,7 @@ pub(crate) fn start(
     });
     let routes =
         Router::new().route("/{endpoint}/{id}", post(review)).with_state(Arc::new(deployments.collect()));
-
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
-    listener.set_nonblocking(true)?;
-    let port = listener.local_addr()?.port();
-    let server = sandbox.runtime.block_on(async {
-        let tls = RustlsConfig::from_pem_file(&identity.certificate_file, &identity.key_file).await?;
-        axum_server::from_tcp_rustls(listener, tls)
-    })?;
-    sandbox
-        .runtime
-        .spawn(server.map(|tls| tls.acceptor(NoDelayAcceptor::new())).serve(routes.into_make_service()));
-    Ok(port)
+    identity.serve(sandbox, routes)
 }
 
 async fn review(

@@ -1,6 +1,6 @@
 //! etcd and kube-apiserver. There are no controllers and no nodes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use serde_json::json;
 
 use crate::tls::Identity;
-use crate::{APPLY, Client, JSON, Program, Sandbox, free_ports, wait_until};
+use crate::{APPLY, Client, JSON, Program, Sandbox, free_ports, run, wait_until};
 
 /// A running API server.
 pub struct Cluster {
@@ -17,7 +17,7 @@ pub struct Cluster {
     pub sandbox: Arc<Sandbox>,
     /// A client with an administrator's rights.
     pub api: Client,
-    kubeconfig: PathBuf,
+    pub(crate) kubeconfig: PathBuf,
     /// A policy server's rights, and no more than docs/operating.md asks for.
     pub(crate) reader: Client,
     pub(crate) reader_kubeconfig: PathBuf,
@@ -46,6 +46,8 @@ impl Cluster {
             .args(["--authorization-mode=RBAC", "--anonymous-auth=false"])
             // No controller creates the default service account that this plugin wants for a Pod.
             .arg("--disable-admission-plugins=ServiceAccount")
+            // A webhook that names a Service is then looked for among its endpoints, and no cluster IP is dialled.
+            .arg("--enable-aggregator-routing")
             .args(extra_flags);
         let tokens = sandbox.write(
             "tokens.csv",
@@ -114,6 +116,15 @@ impl Cluster {
         self.api
             .send("PATCH", &format!("/api/v1/namespaces/{name}?fieldManager=e2e"), APPLY, &namespace)
             .map(drop)
+    }
+
+    /// Creates the CRDs of a file, or all under a folder, and waits until they are served.
+    pub(crate) fn define_kinds(&self, path: &Path) -> Result<()> {
+        for verb in [&["create"][..], &["wait", "--for=condition=Established", "--timeout=4m"]] {
+            let mut kubectl = self.command(Program::KUBECTL)?;
+            run(kubectl.args(verb).args(["--recursive", "-f"]).arg(path), "")?.succeeded().map(drop)?;
+        }
+        Ok(())
     }
 
     /// kube-apiserver's version.

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::deployment::Resource;
 use crate::{Cluster, Deployment, Installed, MERGE_PATCH, PolicyServer, Program, run, wait_until};
 
-const POLICIES: &str = "/apis/policies.kubewarden.io/v1/clusteradmissionpolicies";
+pub(crate) const POLICIES: &str = "/apis/policies.kubewarden.io/v1/clusteradmissionpolicies";
 
 /// It acts only when told to, and runs `annotated-policy.wasm` whichever module a policy names.
 pub struct Controller<'a> {
@@ -39,8 +39,7 @@ impl<'a> Controller<'a> {
 
     /// If the stored policies have changed, serves and registers them, and marks them as active.
     pub fn reconcile(&mut self) -> Result<()> {
-        let list = self.cluster.api.get(POLICIES)?;
-        let policies = list.get("items").and_then(Value::as_array).context("the list has no items")?;
+        let policies = &stored_policies(self.cluster)?;
         let read = |policy| Ok(Resource::deserialize(policy)?.into());
         let deployments: Vec<Deployment> = policies.iter().map(read).collect::<Result<_>>()?;
         if deployments == self.deployments {
@@ -74,4 +73,14 @@ impl<'a> Controller<'a> {
     pub fn stop_policy_server(&mut self) {
         self.server = None;
     }
+}
+
+pub(crate) fn stored_policies(cluster: &Cluster) -> Result<Vec<Value>> {
+    cluster
+        .api
+        .get(POLICIES)?
+        .get("items")
+        .and_then(Value::as_array)
+        .cloned()
+        .context("the list has no items")
 }

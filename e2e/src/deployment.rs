@@ -21,10 +21,12 @@ pub struct Deployment {
     /// The policy's settings.
     pub settings: Value,
     pub(crate) background_audit: bool,
-    pub(crate) rules: Value,
+    /// Which resources it is sent.
+    pub rules: Value,
     pub(crate) failure_policy: Value,
     pub(crate) namespace_selector: Value,
-    pub(crate) match_conditions: Value,
+    /// Which writes to those it is sent.
+    pub match_conditions: Value,
     #[serde(default)]
     pub(crate) context_aware_resources: Vec<Value>,
 }

@@ -28,6 +28,10 @@ impl Program {
     pub const COMMAND: Self = Self { names: &["service-annotations"], source: "cli/, as `make e2e` does" };
     pub const KWCTL: Self = Self { names: &["kwctl"], source: "Kubewarden's releases" };
     pub const POLICY_SERVER: Self = Self { names: &["policy-server"], source: "Kubewarden's source" };
+    pub const KUBEWARDEN_CONTROLLER: Self =
+        Self { names: &["kubewarden-controller"], source: "Kubewarden's source" };
+    pub const KYVERNO: Self = Self { names: &["kyverno-admission-controller"], source: "Kyverno's source" };
+    pub const AUDIT_SCANNER: Self = Self { names: &["audit-scanner"], source: "Kubewarden's source" };
 }
 
 impl Program {

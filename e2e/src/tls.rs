@@ -1,8 +1,12 @@
-//! Throw-away certificates.
+//! Throw-away certificates, and servers that use them.
 
+use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 
 use anyhow::Result;
+use axum::Router;
+use axum_server::accept::NoDelayAcceptor;
+use axum_server::tls_rustls::RustlsConfig;
 
 use crate::Sandbox;
 
@@ -23,5 +27,20 @@ impl Identity {
             key_file: sandbox.write(&format!("{name}.key"), certified.signing_key.serialize_pem())?,
             public_key_file: sandbox.write(&format!("{name}.pub"), certified.signing_key.public_key_pem())?,
         })
+    }
+
+    /// Serves on loopback until the sandbox is dropped, and returns the port.
+    pub(crate) fn serve(&self, sandbox: &Sandbox, routes: Router) -> Result<u16> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+        listener.set_nonblocking(true)?;
+        let port = listener.local_addr()?.port();
+        let server = sandbox.runtime.block_on(async {
+            let tls = RustlsConfig::from_pem_file(&self.certificate_file, &self.key_file).await?;
+            axum_server::from_tcp_rustls(listener, tls)
+        })?;
+        sandbox
+            .runtime
+            .spawn(server.map(|tls| tls.acceptor(NoDelayAcceptor::new())).serve(routes.into_make_service()));
+        Ok(port)
     }
 }

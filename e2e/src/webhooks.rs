@@ -26,10 +26,8 @@ impl PolicyServer {
     }
 
     fn configuration(&self, deployment: &Deployment) -> Value {
-        let client = json!({
-            "url": format!("{}/validate/{}", self.client.url, deployment.id),
-            "caBundle": BASE64_STANDARD.encode(&self.certificate),
-        });
+        let client =
+            client_config(&format!("{}/validate/{}", self.client.url, deployment.id), &self.certificate);
         let policy = json!({
             "name": format!("{}.kubewarden.admission", deployment.id),
             "clientConfig": client,
@@ -69,7 +67,11 @@ impl Drop for Installed<'_> {
 
 const PROBE_FIELD: &str = "configurationIsLoaded";
 
-fn collection(deployment: &Deployment) -> String {
+pub(crate) fn client_config(url: &str, certificate: &str) -> Value {
+    json!({"url": url, "caBundle": BASE64_STANDARD.encode(certificate)})
+}
+
+pub(crate) fn collection(deployment: &Deployment) -> String {
     let phase = if deployment.mutating { "mutating" } else { "validating" };
     format!("/apis/admissionregistration.k8s.io/v1/{phase}webhookconfigurations")
 }

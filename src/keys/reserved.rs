@@ -3,6 +3,8 @@
 const PREFIX: &str = "service-annotations-policy/";
 const RECORD_PREFIX: &str = "service-annotations-policy/added.";
 
+/// A pattern of them all.
+pub const ALL_OWN: &str = "service-annotations-policy/*";
 pub const MARKER: &str = "service-annotations-policy/stripped";
 
 pub fn is_own(key: &str) -> bool {

@@ -2,6 +2,7 @@
 //! [`validate`] refuses those that would not do what their author meant.
 
 mod approval;
+mod concerns;
 mod constraint;
 mod deployment;
 mod enums;
@@ -19,6 +20,7 @@ mod variables;
 mod verbs;
 
 pub use approval::{Approvable, Approval, Standing, UpTo};
+pub use concerns::Concern;
 pub use constraint::{Breach, Constraint, WithinItem};
 pub use deployment::Read;
 pub use enums::{Action, Check, Existing, MaxExposure, Unlisted};

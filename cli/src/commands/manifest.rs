@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use service_annotations::{NoteKind, PolicyOptions};
+use service_annotations::{NoteKind, PolicyOptions, kustomize_patches};
 
 use super::console::{Console, Failure, Status};
 use super::options::read_settings;
@@ -15,8 +15,8 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     settings: PathBuf,
     /// Where the policy server finds the module, such as registry://HOST/PATH:TAG
-    #[arg(long, value_name = "URL")]
-    module: String,
+    #[arg(long, value_name = "URL", required_unless_present = "kustomize")]
+    module: Option<String>,
     /// A resource to send to the policy, for a kind that is a pattern or not built in. It must be installed,
     /// or the audit scanner leaves the whole policy out. May be repeated
     #[arg(long, value_name = "GROUP/VERSION/PLURAL", value_delimiter = ',')]
@@ -24,15 +24,20 @@ pub struct Arguments {
     /// The policy's name, to which the twin's adds -twin [default: service-annotations]
     #[arg(long)]
     name: Option<String>,
+    /// Print deploy/derived.yaml instead, given deploy/policy.yaml as the settings
+    #[arg(long, conflicts_with_all = ["module", "name"])]
+    kustomize: bool,
 }
 
 pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Status, Failure> {
-    let options = PolicyOptions {
-        module: arguments.module.clone(),
-        resources: arguments.resource.clone(),
-        name: arguments.name.clone(),
+    let settings = read_settings(&arguments.settings, false, console)?;
+    let resources = arguments.resource.clone();
+    let policies = match arguments.module.clone() {
+        Some(module) => {
+            PolicyOptions { module, resources, name: arguments.name.clone() }.generate(&settings)?
+        }
+        None => kustomize_patches(&settings, &resources)?,
     };
-    let policies = options.generate(&read_settings(&arguments.settings, false, console)?)?;
     for note in &policies.notes {
         console.say(if note.kind == NoteKind::Advice { "advice" } else { "note" }, note);
     }

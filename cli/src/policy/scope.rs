@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use service_annotations_policy::Settings;
 
-use super::generate::is_derived;
+use super::generate::{is_derived, stale};
 use crate::error::{Error, Note, NoteKind};
 use crate::input::{KnownCluster, Write};
 use crate::source_file::SourceFile;
@@ -103,6 +104,14 @@ impl PolicyScope {
                 "matchConditions",
                 "matchConditions are ignored: objects are judged even if one would leave them out",
             );
+        }
+        let settings = Settings::from_json(&spec.get("settings").map_or("null".into(), Node::to_json));
+        if let Some(name) = settings.ok().and_then(|settings| stale(spec, &settings)) {
+            let message = format!(
+                "the match condition {name} was made for other settings, so in a cluster it may keep writes from \
+                 these; run `service-annotations manifest` on this file"
+            );
+            note("matchConditions", &message);
         }
         let mut namespaces: Selector = field(source, spec, "namespaceSelector")?;
         if !std::mem::take(&mut namespaces.match_labels).is_empty() {

@@ -1,10 +1,12 @@
 //! `manifest`.
 
+use expect_test::expect;
 use serde_json::{Value, json};
 
 use crate::{Ran, repository, run};
 
 const MODULE: &str = "registry://example.com/policy:v1";
+const TO_JUDGE: &str = "has-something-to-judge";
 const PRIVATE: &str = "providers: [aws-lbc]\nrules: [{name: private, maxExposure: private}]";
 
 fn manifest(settings: &str, flags: &str) -> Ran {
@@ -32,7 +34,7 @@ fn for_kinds(role: &str) -> String {
 }
 
 #[test]
-fn the_two_differ_only_in_mutating_auditing_and_the_ceiling() {
+fn the_two_differ_only_in_mutating_auditing_the_ceiling_and_the_last_condition() {
     for (own, of_twin) in
         [(None, "deny"), (Some("mutate"), "deny"), (Some("deny"), "deny"), (Some("warn"), "warn")]
     {
@@ -41,6 +43,8 @@ fn the_two_differ_only_in_mutating_auditing_and_the_ceiling() {
         assert_eq!([&first["mutating"], &first["backgroundAudit"]], [true, false]);
         (first["mutating"], first["backgroundAudit"]) = (json!(false), json!(true));
         first["settings"]["maxAction"] = json!(of_twin);
+        assert_ne!(first["matchConditions"][3], twin["matchConditions"][3]);
+        first["matchConditions"][3] = twin["matchConditions"][3].clone();
         assert_eq!(first, twin);
     }
     assert_eq!(specs("", "")[0]["settings"], json!({}));
@@ -109,12 +113,139 @@ fn settings_read_back_the_same() {
 #[test]
 fn updates_are_skipped_only_if_the_settings_would_pass_them() {
     let names = |settings| each(&specs(settings, "")[0]["matchConditions"], "/name");
-    assert_eq!(names("{}"), json!(["not-the-api-server", "not-the-status-alone", "changes-what-is-read"]));
+    assert_eq!(
+        names("{}"),
+        json!(["not-the-api-server", "not-the-status-alone", "changes-what-is-read", TO_JUDGE])
+    );
     for settings in
         ["existing: enforce", "trackAs: a", "rules: [{name: a, existing: enforce, labels: {deny: [x]}}]"]
     {
-        assert_eq!(names(settings), json!(["not-the-api-server", "not-the-status-alone"]));
+        assert_eq!(names(settings), json!(["not-the-api-server", "not-the-status-alone", TO_JUDGE]));
     }
+}
+
+/// The expression of the condition of this name, for the mutating policy and for its twin.
+fn expressions(settings: &str, name: &str) -> [Option<String>; 2] {
+    specs(settings, "").map(|spec| {
+        let condition = spec["matchConditions"].as_array().unwrap().iter().find(|it| it["name"] == name)?;
+        condition["expression"].as_str().map(str::to_owned)
+    })
+}
+
+#[test]
+fn the_conditions_list_their_reasons_to_send_a_write() {
+    let settings = "providers: [aws-lbc]
+exempt: {users: [break-glass, 'robot-*'], groups: [\"it's\"], namespaces: [lab]}
+roles: {billed: {namespaces: [billing]}}
+rules:
+- {name: private, maxExposure: private}
+- {name: no-debug, labels: {deny: ['debug-*', trace]}}
+- {name: cost-centre, roles: [billed], action: warn, labels: {require: [cost-centre]}}";
+    let ([first, twin], [exempt, _]) = (expressions(settings, TO_JUDGE), expressions(settings, "not-exempt"));
+    expect![[r#"
+        request.resource.group != '' || request.resource.resource != 'services' ||
+        [object, oldObject].exists(o, o != null && (
+          !(o.spec.?type.orValue('ClusterIP') in ['ClusterIP', 'ExternalName', 'NodePort']) ||
+          has(o.metadata.finalizers) ||
+          has(o.spec.externalIPs) ||
+          request.namespace in ['billing'] ||
+          has(o.metadata.annotations) && (size(o.metadata.annotations) > 50 || o.metadata.annotations.exists(k,
+            !(
+              k in [
+                'cli-utils.sigs.k8s.io/on-remove', 'client.lifecycle.config.k8s.io/deletion',
+                'client.lifecycle.config.k8s.io/mutation', 'config.k8s.io/owning-inventory',
+                'config.kubernetes.io/apply-time-mutation', 'config.kubernetes.io/depends-on',
+                'fluxcd.io/sync-checksum', 'kubectl.kubernetes.io/last-applied-configuration',
+                'kubernetes.io/change-cause', 'workload.cattle.io/targetWorkloadIdNoop',
+                'workload.cattle.io/workloadPortBased'] ||
+              k.substring(0, k.indexOf('/') + 1) in [
+                'argocd.argoproj.io/', 'artifact.spinnaker.io/', 'caching.spinnaker.io/', 'configmanagement.gke.io/',
+                'configsync.gke.io/', 'field.cattle.io/', 'helm.sh/', 'helm.toolkit.fluxcd.io/', 'kapp.k14s.io/',
+                'kustomize.toolkit.fluxcd.io/', 'meta.helm.sh/', 'moniker.spinnaker.io/', 'objectset.rio.cattle.io/',
+                'pulumi.com/', 'strategy.spinnaker.io/', 'traffic.spinnaker.io/']))) ||
+          has(o.metadata.labels) && (size(o.metadata.labels) > 50 || o.metadata.labels.exists(k,
+            k in ['trace'] ||
+            k.substring(0, k.indexOf('/') + 1) in ['service.beta.kubernetes.io/'] ||
+            ['debug-'].exists(part, k.contains(part))))))
+
+        request.resource.group != '' || request.resource.resource != 'services' ||
+        [object, oldObject].exists(o, o != null && (
+          !(o.spec.?type.orValue('ClusterIP') in ['ClusterIP', 'ExternalName', 'NodePort']) ||
+          has(o.metadata.finalizers) ||
+          has(o.spec.externalIPs) ||
+          has(o.metadata.annotations) && (size(o.metadata.annotations) > 50 || o.metadata.annotations.exists(k,
+            k in [
+              'service.beta.kubernetes.io/aws-load-balancer-nlb-target-type',
+              'service.beta.kubernetes.io/aws-load-balancer-type',
+              'service.beta.kubernetes.io/load-balancer-source-ranges'] ||
+            k.substring(0, k.indexOf('/') + 1) in ['service-annotations-policy/'])) ||
+          has(o.metadata.labels) && (size(o.metadata.labels) > 50 || o.metadata.labels.exists(k,
+            k in ['trace'] ||
+            ['debug-'].exists(part, k.contains(part))))))
+
+        !(request.userInfo.?username.orValue('') in ['break-glass']) &&
+        !['it\'s'].exists(g, g in request.userInfo.?groups.orValue([])) &&
+        !(request.?namespace.orValue('') in ['lab'])"#]].assert_eq(&[first, twin, exempt].map(Option::unwrap).join("\n\n"));
+}
+
+#[test]
+fn nothing_is_skipped_where_a_rule_concerns_every_service() {
+    for verb in [
+        "labels: {require: [team]}",
+        "labels: {default: {team: a}}",
+        "annotations: {set: {team: a}}",
+        "annotations: {pairs: {tags: {set: {team: a}}}}",
+        "spec: {values: {type: {oneOf: [ClusterIP]}}}",
+        "spec: {require: [ports]}",
+    ] {
+        let [first, twin] = expressions(&format!("rules: [{{name: a, {verb}}}]"), TO_JUDGE);
+        assert_eq!(first, None, "{verb}");
+        assert_eq!(twin.unwrap(), "request.resource.group == '' && request.resource.resource == 'services'");
+    }
+}
+
+#[test]
+fn the_twin_is_never_called_in_a_trial() {
+    assert_eq!(expressions(&format!("{PRIVATE}\nmaxAction: warn"), TO_JUDGE)[1].as_deref(), Some("false"));
+}
+
+#[test]
+fn a_policys_own_conditions_leave_ours_only_the_room_that_the_api_server_has() {
+    let own: Vec<_> = (0..61).map(|n| json!({"name": format!("own-{n}"), "expression": "true"})).collect();
+    let policy = json!({"kind": "ClusterAdmissionPolicy", "spec": {"matchConditions": own}});
+    let conditions = specs(&policy.to_string(), "")[0]["matchConditions"].as_array().unwrap().clone();
+    assert_eq!((conditions.len(), &conditions[3..]), (64, &own[..]));
+}
+
+#[test]
+fn check_says_when_the_conditions_were_made_for_other_settings() {
+    let policies =
+        manifest("exempt: {users: [robot]}\nrules: [{name: a, labels: {deny: [team]}}]", "").stdout;
+    let service = "{apiVersion: v1, kind: Service, metadata: {name: web}}";
+    let said = |policies: &str| {
+        run("check --settings p.yaml m.yaml", &[("p.yaml", &policies), ("m.yaml", &service)]).stderr
+    };
+    assert_eq!(said(&policies), "");
+    for (from, to, stale) in [
+        ("deny: [team]", "require: [team]", TO_JUDGE),
+        ("deny: [team]", "deny: [owner]", TO_JUDGE),
+        ("users: [robot]", "users: [other]", "not-exempt"),
+        ("  settings:\n", "  settings:\n    trackAs: a\n", "changes-what-is-read"),
+    ] {
+        let edited = policies.replace(from, to);
+        assert!(said(&edited).contains(&format!("{stale} was made for other settings")), "{to}");
+        assert_eq!(said(&manifest(&edited, "").stdout), "");
+    }
+}
+
+#[test]
+fn patches_for_kustomize_are_made_only_from_a_valid_policy() {
+    let patches = |policy: &str| run("manifest --kustomize --settings p.yaml", &[("p.yaml", &policy)]);
+    let policy = std::fs::read_to_string(repository("deploy/policy.yaml")).unwrap();
+    let ran = patches(&policy);
+    assert_eq!((ran.code, &*ran.stderr, ran.stdout.matches(TO_JUDGE).count()), (0, "", 2));
+    assert!(refusal(patches(&policy.replace("maxAction: warn", "maxAction: wran"))).contains("maxAction"));
+    assert!(refusal(patches(PRIVATE)).contains("takes deploy/policy.yaml"));
 }
 
 #[test]
@@ -265,7 +396,7 @@ fn other_kinds_are_sent_only_from_the_namespaces_of_their_roles() {
         "(request.resource.group != '' || request.resource.resource != 'pods' || request.?namespace.orValue('') in ['a', 'b'])"
     );
     for role in ["{kinds: [Pod]}", "{kinds: [Pod], namespaces: [a, 'b*']}"] {
-        assert_eq!(specs(&for_kinds(role), "")[0]["matchConditions"][3], Value::Null);
+        assert_eq!(specs(&for_kinds(role), "")[0]["matchConditions"][3]["name"], TO_JUDGE);
         assert!(manifest(&for_kinds(role), "").stderr.contains("every new Pod will wait"));
     }
 }
@@ -283,7 +414,7 @@ fn a_policy_keeps_its_own_fields_and_loses_what_followed_from_other_settings() {
     assert_eq!([&twin["policyServer"], &twin["timeoutSeconds"]], [&json!("edge"), &json!(5)]);
     assert_eq!(
         each(&twin["matchConditions"], "/name"),
-        json!(["not-the-api-server", "not-the-status-alone", "mine"])
+        json!(["not-the-api-server", "not-the-status-alone", TO_JUDGE, "mine"])
     );
     assert_eq!(twin["contextAwareResources"], Value::Null);
 }

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use benches::{interleaved, percentiles};
 use e2e::{
-    APPLY, Cluster, Deployment, Installed, JSON, JSON_PATCH, MERGE_PATCH, Pair, PolicyServer, Sandbox,
+    APPLY, Cluster, Deployment, JSON, JSON_PATCH, Kyverno, MERGE_PATCH, Pair, PolicyServer, Sandbox,
     read_yaml, wait_until,
 };
 use serde_json::{Value, json};
-use service_annotations::SourceFile;
+use service_annotations::{PolicyOptions, SourceFile};
 
 const PREFIX: &str = "service.beta.kubernetes.io/aws-load-balancer-";
 const ROUNDS: usize = 1_000;
@@ -24,34 +24,56 @@ const MODULE: &str = "registry://registry.example.com/policies/service-annotatio
 type Variant = (&'static str, &'static str);
 const NONE: Variant = ("none", "no policy");
 const NATIVE: Variant = ("native", "MutatingAdmissionPolicy");
-const ALONE: Variant = ("ours", "this policy");
-const PAIR: Variant = ("pair", "this policy and its twin");
-const SKIPPING: Variant = ("skipping", "this policy and its twin, skipped as `manifest` has it");
+const KYVERNO: Variant = ("peer", "Kyverno");
+const CALLED: Variant = ("called", "this policy and its twin, always called");
+const PAIR: Variant = ("pair", "this policy and its twin, as `manifest` prints them");
+
+/// How many of a hundred new Services have each type, and whether they have an annotation for AWS.
+const MIX: [(usize, &str, bool); 5] = [
+    (62, "ClusterIP", false),
+    (20, "LoadBalancer", true),
+    (7, "LoadBalancer", false),
+    (6, "NodePort", false),
+    (5, "ClusterIP", true),
+];
 
 fn main() -> Result<()> {
     let sandbox = Arc::new(Sandbox::new()?);
     let strip = json!({"rules": [{"name": "strip", "exceptRoles": ["LoadBalancer"], "annotations": {"strip": [format!("{PREFIX}*")]}}]});
-    let (strip, pair) =
-        (Pair::render(&sandbox, "strip", &strip, &[])?, Pair::render(&sandbox, "pair", &strip, &[])?);
-    let load = Pair::render(&sandbox, "load", &read_yaml("e2e/fixtures/settings.yaml")?, &[])?;
+    let manifest = PolicyOptions::new(MODULE).generate(&SourceFile::new("settings", &strip.to_string()))?;
+    let pair = Deployment::read_pair(&manifest.text)?.map(|deployment| deployment.confined_to(PAIR.0));
+    // Without its derived.yaml, deploy/ has no condition that follows from the settings.
+    let from_deploy = |name, settings: &Value| {
+        anyhow::Ok(Pair::render(&sandbox, name, settings, &[])?.both().map(|it| it.confined_to(name)))
+    };
+    let (called, load) =
+        (from_deploy(CALLED.0, &strip)?, from_deploy("load", &read_yaml("e2e/fixtures/settings.yaml")?)?);
     let flags = [
         "--feature-gates=MutatingAdmissionPolicy=true",
         "--runtime-config=admissionregistration.k8s.io/v1beta1=true",
     ];
     let cluster = Cluster::start(&sandbox, &flags)?;
-    let server = PolicyServer::start(&cluster, &[strip.both(), pair.both(), load.both()].concat())?;
+    let timed = [pair.each_ref(), called.each_ref()].concat();
+    let server = PolicyServer::start(&cluster, &[&timed[..], &load.each_ref()].concat())?;
     println!("kube-apiserver {}, with webhooks served by {}\n", cluster.version()?, server.description);
 
-    let alone = strip.mutating.confined_to(ALONE.0);
-    let _alone = server.install(&cluster, &[&alone])?;
-    let _pair =
-        server.install(&cluster, &pair.both().map(|deployment| deployment.confined_to(PAIR.0)).each_ref())?;
-    creates(&cluster)?;
-    let _skipping = install_without_a_server(&cluster, &strip.mutating.settings)?;
-    finalizer_updates(&cluster)?;
+    let mut variants = vec![NONE, NATIVE, PAIR, CALLED];
+    let _timed = server.install(&cluster, &timed)?;
+    install_native(&cluster)?;
+    let kyverno = Kyverno::find().inspect_err(|lack| println!("left out: Kyverno, since {lack}\n"));
+    let kyverno = kyverno.ok().map(|_| install_kyverno(&cluster)).transpose()?;
+    variants.extend(kyverno.iter().map(|_| KYVERNO));
+    for (namespace, _) in &variants {
+        cluster.ensure_namespace(namespace)?;
+        wait_until("each policy is in force", || {
+            Ok(create(&cluster, namespace, "held", "ClusterIP", true).is_ok())
+        })?;
+    }
+    creates(&cluster, &variants)?;
+    finalizer_updates(&cluster, &variants)?;
+    drop(kyverno);
 
-    let _load =
-        server.install(&cluster, &load.both().map(|deployment| deployment.confined_to("load")).each_ref())?;
+    let _load = server.install(&cluster, &load.each_ref())?;
     under_load(&cluster)
 }
 
@@ -60,87 +82,135 @@ fn service(name: &str, spec: Value) -> Value {
     json!({"apiVersion": "v1", "kind": "Service", "metadata": {"name": name, "annotations": annotations}, "spec": spec})
 }
 
-fn install_native(cluster: &Cluster) -> Result<()> {
+/// The same strip in CEL, as the spec of a MutatingAdmissionPolicy. Kyverno's MutatingPolicy takes it too.
+fn strip_in_cel(namespace: &str) -> Value {
     let expression = format!(
         "object.spec.type == 'LoadBalancer' ? [] : object.metadata.?annotations.orValue({{}}).filter(k, k.startsWith('{PREFIX}'))\
          .map(k, JSONPatch{{op: 'remove', path: '/metadata/annotations/' + jsonpatch.escapeKey(k)}})"
     );
-    let policy = json!({"metadata": {"name": "strip"}, "spec": {
+    json!({
         "matchConstraints": {
-            "namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": NATIVE.0}},
+            "namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": namespace}},
             "resourceRules": [{"apiGroups": [""], "apiVersions": ["v1"], "resources": ["services"], "operations": ["CREATE", "UPDATE"]}],
         },
         "reinvocationPolicy": "Never",
         "mutations": [{"patchType": "JSONPatch", "jsonPatch": {"expression": expression}}],
-    }});
+    })
+}
+
+fn install_kyverno(cluster: &Cluster) -> Result<Kyverno> {
+    let kyverno = Kyverno::start(cluster)?;
+    let policy = json!({
+        "apiVersion": "policies.kyverno.io/v1",
+        "kind": "MutatingPolicy",
+        "metadata": {"name": "strip"},
+        "spec": strip_in_cel(KYVERNO.0),
+    });
+    // It checks policies by a webhook, which it registers before it has a certificate.
+    wait_until("Kyverno takes the policy", || {
+        Ok(cluster.api.send("POST", "/apis/policies.kyverno.io/v1/mutatingpolicies", JSON, &policy).is_ok())
+    })?;
+    Ok(kyverno)
+}
+
+fn install_native(cluster: &Cluster) -> Result<()> {
+    let policy = json!({"metadata": {"name": "strip"}, "spec": strip_in_cel(NATIVE.0)});
     let api = "/apis/admissionregistration.k8s.io/v1beta1";
     cluster.api.send("POST", &format!("{api}/mutatingadmissionpolicies"), JSON, &policy)?;
     let binding = json!({"metadata": {"name": "strip"}, "spec": {"policyName": "strip"}});
     cluster.api.send("POST", &format!("{api}/mutatingadmissionpolicybindings"), JSON, &binding).map(drop)
 }
 
-/// Times `write`, given a namespace and its count of writes so far, in each namespace by turns.
-fn compare(title: &str, variants: &[Variant], write: impl Fn(&str, usize) -> Result<()>) -> Result<()> {
-    let mut rows: Vec<_> = variants.iter().map(|variant| (variant, Vec::new())).collect();
+/// Times `write`, given a namespace and the round, in each namespace by turns. `tidy` follows each, and is not timed.
+fn time(
+    variants: &[Variant],
+    write: impl Fn(&str, usize) -> Result<()>,
+    tidy: impl Fn(&str, usize) -> Result<()>,
+) -> Result<Vec<Vec<Duration>>> {
+    let mut rows: Vec<_> = variants.iter().map(|(namespace, _)| (namespace, Vec::new())).collect();
     for index in interleaved(rows.len(), ROUNDS) {
-        let ((namespace, _), samples) = rows.get_mut(index).context("no such variant")?;
+        let (namespace, samples) = rows.get_mut(index).context("no such variant")?;
         let start = Instant::now();
         write(namespace, samples.len()).with_context(|| format!("in namespace {namespace}"))?;
-        samples.push(start.elapsed());
+        let elapsed = start.elapsed();
+        tidy(namespace, samples.len())?;
+        samples.push(elapsed);
     }
-    println!("| {title} | Median | p99 |\n|---|--:|--:|");
-    for ((_, title), samples) in rows {
-        let [median, p99] = percentiles(&samples).map(|time| time.as_secs_f64() * 1e3);
-        println!("| {title} | {median:.2} ms | {p99:.2} ms |");
+    Ok(rows.into_iter().map(|(_, samples)| samples).collect())
+}
+
+/// What a variant adds is counted from the first, which has no policy.
+fn print(title: &str, variants: &[Variant], rows: &[Vec<Duration>]) {
+    let milliseconds = |time: Duration| time.as_secs_f64() * 1e3;
+    let mean = |samples: &Vec<Duration>| milliseconds(samples.iter().sum()) / samples.len() as f64;
+    println!("| {title} | Mean | Added | Median | p99 |\n|---|--:|--:|--:|--:|");
+    for ((_, title), samples) in variants.iter().zip(rows) {
+        let [median, p99] = percentiles(samples).map(milliseconds);
+        let added = mean(samples) - rows.first().map_or(0.0, mean);
+        println!("| {title} | {:.2} ms | {added:.2} ms | {median:.2} ms | {p99:.2} ms |", mean(samples));
     }
     println!();
+}
+
+/// Creates a Service with a chart's labels, and checks that it is stripped wherever a policy should do that.
+fn create(cluster: &Cluster, namespace: &str, name: &str, kind: &str, is_annotated: bool) -> Result<()> {
+    let key = format!("{PREFIX}healthcheck-path");
+    let labels =
+        ["name", "instance", "version", "managed-by"].map(|it| (format!("app.kubernetes.io/{it}"), "shop"));
+    let service = json!({
+        "metadata": {"name": name, "labels": Value::from_iter(labels), "annotations": is_annotated.then(|| json!({&key: "/"}))},
+        "spec": {"type": kind, "ports": [{"port": 443}], "allocateLoadBalancerNodePorts": (kind == "LoadBalancer").then_some(false)},
+    });
+    let path = format!("/api/v1/namespaces/{namespace}/services");
+    let stored = cluster.api.send("POST", &path, JSON, &service)?;
+    let has_the_key = stored.pointer("/metadata/annotations").is_some_and(|it| it.get(&key).is_some());
+    if has_the_key != (is_annotated && (kind == "LoadBalancer" || namespace == NONE.0)) {
+        cluster.api.delete(&format!("{path}/{name}"))?;
+        bail!("wrong result: {stored}");
+    }
     Ok(())
 }
 
-/// Creates a Service, and checks that it is stripped wherever there is a policy.
-fn create(cluster: &Cluster, namespace: &str, name: &str, query: &str) -> Result<()> {
-    let path = format!("/api/v1/namespaces/{namespace}/services{query}");
-    let stored = cluster.api.send("POST", &path, JSON, &service(name, json!({"clusterIP": "None"})))?;
-    let is_stripped = stored.pointer("/metadata/annotations") == Some(&json!({"kept": "a"}));
-    ensure!(is_stripped == (namespace != NONE.0), "wrong result: {stored}");
+fn creates(cluster: &Cluster, variants: &[Variant]) -> Result<()> {
+    let hundred: Vec<_> =
+        MIX.iter().flat_map(|(count, kind, annotated)| vec![(*kind, *annotated); *count]).collect();
+    // 37 shares no factor with 100, so this visits each once, and spreads the sorts out.
+    let sort = |round: usize| hundred.get(round * 37 % 100).copied().unwrap_or_default();
+    let write = |namespace: &str, round| {
+        let (kind, is_annotated) = sort(round);
+        create(cluster, namespace, &format!("s{round}"), kind, is_annotated)
+    };
+    // The more Services there are, the longer the API server takes to find a free address.
+    let delete = |namespace: &str, round| {
+        cluster.api.delete(&format!("/api/v1/namespaces/{namespace}/services/s{round}"))
+    };
+    let rows = time(variants, write, delete)?;
+    print("CREATE, the whole mix", variants, &rows);
+    for (title, is_annotated) in
+        [("Of those, plain ClusterIPs", false), ("Of those, ClusterIPs to repair", true)]
+    {
+        let of_sort = |samples: &Vec<Duration>| {
+            let rounds =
+                samples.iter().enumerate().filter(|(round, _)| sort(*round) == ("ClusterIP", is_annotated));
+            rounds.map(|(_, time)| *time).collect()
+        };
+        print(title, variants, &Vec::from_iter(rows.iter().map(of_sort)));
+    }
     Ok(())
-}
-
-fn creates(cluster: &Cluster) -> Result<()> {
-    let variants = [NONE, NATIVE, ALONE, PAIR];
-    variants.iter().try_for_each(|(namespace, _)| cluster.ensure_namespace(namespace))?;
-    install_native(cluster)?;
-    wait_until("the native policy is in force", || {
-        Ok(create(cluster, NATIVE.0, "probe", "?dryRun=All").is_ok())
-    })?;
-    compare("CREATE with one strip", &variants, |namespace, count| {
-        create(cluster, namespace, &format!("s{count}"), "")
-    })
-}
-
-/// The pair that `manifest` prints. Its server admits one Service and stops, so a write that is not skipped fails.
-fn install_without_a_server<'c>(cluster: &'c Cluster, settings: &Value) -> Result<Installed<'c>> {
-    let text = service_annotations::PolicyOptions::new(MODULE)
-        .generate(&SourceFile::new("settings", &settings.to_string()))?
-        .text;
-    let pair = Deployment::read_pair(&text)?.map(|deployment| deployment.confined_to(SKIPPING.0));
-    let server = PolicyServer::start(cluster, &pair.each_ref())?;
-    let installed = server.install(cluster, &pair.each_ref())?;
-    cluster.ensure_namespace(SKIPPING.0)?;
-    create(cluster, SKIPPING.0, "s0", "")?;
-    Ok(installed)
 }
 
 /// Adds and removes a finalizer by turns, so that each write is stored.
-fn finalizer_updates(cluster: &Cluster) -> Result<()> {
-    compare("UPDATE of a finalizer", &[NONE, NATIVE, SKIPPING, PAIR], |namespace, count| {
-        let finalizers = count.is_multiple_of(2).then(|| json!(["example.com/hold"]));
-        let path = format!("/api/v1/namespaces/{namespace}/services/s0");
+fn finalizer_updates(cluster: &Cluster, variants: &[Variant]) -> Result<()> {
+    let write = |namespace: &str, round: usize| {
+        let finalizers = round.is_multiple_of(2).then(|| json!(["example.com/hold"]));
+        let path = format!("/api/v1/namespaces/{namespace}/services/held");
         let patch = json!({"metadata": {"finalizers": finalizers}});
         let stored = cluster.api.send("PATCH", &path, MERGE_PATCH, &patch)?;
         ensure!(stored.pointer("/metadata/finalizers") == finalizers.as_ref(), "wrong result: {stored}");
         Ok(())
-    })
+    };
+    print("UPDATE of a finalizer", variants, &time(variants, write, |_, _| Ok(()))?);
+    Ok(())
 }
 
 /// Takes one Service through five kinds of write. Every other one ends as a LoadBalancer.

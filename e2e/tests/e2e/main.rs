@@ -2,11 +2,14 @@
 #![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic)]
 
 mod artifact;
+mod calls;
+mod derived;
 mod entrances;
 mod exported;
 mod exposure;
 mod guide;
 mod ids;
+mod kubewarden;
 mod map;
 mod operators;
 mod reading;
@@ -21,7 +24,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::Result;
-use e2e::Program;
+use e2e::{Kubewarden, Program};
 use libtest_mimic::{Arguments, Trial};
 use world::World;
 
@@ -62,6 +65,9 @@ fn main() -> Result<ExitCode> {
         reading::{a_repair_changes_nothing_else_for_kubectl},
         skipped::{a_finalizer_goes_while_the_server_is_down, a_kind_with_no_spec_is_skipped_alike},
         skipped::{nothing_is_skipped_where_the_policy_acts_on_unchanged_objects},
+        skipped::{a_plain_service_needs_no_policy_server, the_twin_is_not_called_for_what_only_warns},
+        calls::{a_skipped_write_would_have_passed_in_silence, large_settings_and_objects_stay_within_the_api_servers_limits},
+        derived::{kustomize_gives_the_policies_of_manifest, kustomize_fails_until_it_is_written_again},
         status::{a_write_to_the_status_cannot_turn_a_key_off, the_status_alone_needs_no_policy_server},
         ids::{a_tenants_id_is_denied_and_the_controllers_passes},
         entrances::{manifest_closes_each_way_to_a_tenant, kustomize_closes_each_way_to_a_tenant},
@@ -78,6 +84,12 @@ fn main() -> Result<ExitCode> {
         None => println!(
             "left out: deploy/ against Kubewarden's CRD, since KUBEWARDEN_CRD does not name its file"
         ),
+    }
+    match Kubewarden::find() {
+        Ok(_) => tests.extend::<Vec<Test>>(
+            tests![kubewarden::{the_controller_makes_webhooks_with_our_rules_and_conditions, the_scanner_fails_what_is_not_approved}],
+        ),
+        Err(lack) => println!("left out: Kubewarden's own controller and audit scanner, since {lack}"),
     }
     match P::KWCTL.find() {
         Ok(_) => tests.extend::<Vec<Test>>(

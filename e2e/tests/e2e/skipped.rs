@@ -1,10 +1,12 @@
 //! The writes that the pair from `manifest` is not called for. A policy server that is down shows which they are.
 
 use anyhow::Result;
-use e2e::Output;
+use e2e::{Deployment, Output, PolicyServer, read_yaml};
 use serde_json::{Value, json};
 
-use crate::world::{Kubectl, World, assert_denial, assert_unanswered, deploy, service};
+use crate::world::{
+    Kubectl, SCHEME, World, assert_denial, assert_unanswered, deploy, ingress, manifest, service,
+};
 
 const FINALIZERS: [&str; 2] = ["service.k8s.aws/resources", "example.com/hold"];
 
@@ -55,7 +57,7 @@ pub fn a_finalizer_goes_while_the_server_is_down(world: &World) -> Result<()> {
     assert_denial(&kubectl.run("annotate service web debug.example.com/a=1", "")?.failed()?, &["no-debug"]);
 
     controller.stop_policy_server();
-    assert_unanswered(&kubectl.refusal("create", &service("new", "ClusterIP", Value::Null))?);
+    assert_unanswered(&kubectl.refusal("create", &service("new", "LoadBalancer", Value::Null))?);
     assert_unanswered(&kubectl.refused_patch("web", json!({"spec": {"externalIPs": ["203.0.113.1"]}}))?);
     assert_metadata_needs_the_server(&kubectl, "service/web")?;
     delete_as_its_controllers_would(&kubectl, "service/web")
@@ -86,6 +88,56 @@ pub fn nothing_is_skipped_where_the_policy_acts_on_unchanged_objects(world: &Wor
 
         controller.stop_policy_server();
         assert_unanswered(&kubectl.refused_patch("web", json!({"metadata": {"finalizers": null}}))?);
+    }
+    Ok(())
+}
+
+pub fn a_plain_service_needs_no_policy_server(world: &World) -> Result<()> {
+    let cluster = world.empty_cluster()?;
+    let mut settings = read_yaml("e2e/fixtures/private.yaml")?;
+    settings["exempt"] = json!({"namespaces": ["lab"]});
+    let (kubectl, mut controller) = (Kubectl::new(&cluster, "shop")?, deploy(&cluster, &settings)?);
+    controller.stop_policy_server();
+
+    let of_tools = json!({"meta.helm.sh/release-name": "shop", "argocd.argoproj.io/tracking-id": "shop"});
+    let mut plain = service("cart", "ClusterIP", of_tools);
+    plain["metadata"]["labels"] = json!({"app.kubernetes.io/name": "cart", "example.com/team": "shop"});
+    kubectl.send("apply", &plain)?;
+    kubectl.patch("cart", json!({"spec": {"ports": [{"port": 8443}]}}))?;
+    kubectl
+        .run("create service externalname mail --external-name=mail.example.com", "")?
+        .succeeded()
+        .map(drop)?;
+    Kubectl::new(&cluster, "lab")?.send("apply", &service("web", "LoadBalancer", Value::Null))?;
+    for edit in [
+        json!({"spec": {"type": "LoadBalancer"}}),
+        json!({"spec": {"externalIPs": ["203.0.113.1"]}}),
+        json!({"metadata": {"annotations": {"example.com/a": "b"}}}),
+        json!({"metadata": {"labels": {SCHEME: "internal"}}}),
+    ] {
+        assert_unanswered(&kubectl.refused_patch("cart", edit)?);
+    }
+    Ok(())
+}
+
+pub fn the_twin_is_not_called_for_what_only_warns(world: &World) -> Result<()> {
+    let cluster = world.empty_cluster()?;
+    let kubectl = Kubectl::new(&cluster, "shop")?;
+    let enforced = read_yaml("e2e/fixtures/private.yaml")?;
+    let (mut on_trial, mut of_a_warning_rule) = (enforced.clone(), enforced.clone());
+    on_trial["maxAction"] = "warn".into();
+    of_a_warning_rule["rules"][0]["action"] = "warn".into();
+    for (settings, is_called) in [(enforced, true), (on_trial, false), (of_a_warning_rule, false)] {
+        let [_, twin] = Deployment::read_pair(&manifest(&cluster, &settings)?)?;
+        let _unanswered = PolicyServer::start(&cluster, &[&twin])?.install(&cluster, &[&twin])?;
+        for object in
+            [service("web", "LoadBalancer", json!({SCHEME: "internet-facing"})), ingress("web", "alb", "/")]
+        {
+            match is_called {
+                true => assert_unanswered(&kubectl.refusal("create --dry-run=server", &object)?),
+                false => drop(kubectl.send("create --dry-run=server", &object)?),
+            }
+        }
     }
     Ok(())
 }

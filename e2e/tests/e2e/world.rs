@@ -83,14 +83,18 @@ impl World {
     }
 }
 
-/// Applies what `manifest` makes of the settings, and puts it into force.
-pub fn deploy<'c>(cluster: &'c Cluster, settings: &Value) -> Result<Controller<'c>> {
+/// What `manifest` makes of the settings.
+pub fn manifest(cluster: &Cluster, settings: &Value) -> Result<String> {
     let file = cluster.sandbox.write("settings.json", settings.to_string())?;
-    let mut manifest = cluster.command(Program::COMMAND)?;
-    let pair =
-        run(manifest.args(["manifest", "--module", MODULE, "--settings"]).arg(file), "")?.succeeded()?;
+    let mut command = cluster.command(Program::COMMAND)?;
+    Ok(run(command.args(["manifest", "--module", MODULE, "--settings"]).arg(file), "")?.succeeded()?.stdout)
+}
+
+/// Applies that, and puts it into force.
+pub fn deploy<'c>(cluster: &'c Cluster, settings: &Value) -> Result<Controller<'c>> {
+    let pair = manifest(cluster, settings)?;
     let mut controller = Controller::start(cluster)?;
-    Kubectl::new(cluster, "default")?.run("apply -f -", &pair.stdout)?.succeeded().map(drop)?;
+    Kubectl::new(cluster, "default")?.run("apply -f -", &pair)?.succeeded().map(drop)?;
     controller.reconcile()?;
     Ok(controller)
 }

@@ -1,10 +1,13 @@
 //! The two ClusterAdmissionPolicies that enforce some settings.
 
+mod concerns;
 mod conditions;
+mod kustomize;
 mod resources;
 mod rules;
 
-pub use conditions::is_derived;
+pub use conditions::{is_derived, stale};
+pub use kustomize::kustomize_patches;
 use resources::{ApiResource, is_name};
 use serde_json::json;
 use service_annotations_policy::Settings;
@@ -30,14 +33,15 @@ const DERIVED: [&str; 7] = [
 ];
 
 const MUTATING: &str = "\
-# Made by `service-annotations manifest`. Run it again when the settings change: other fields follow from them.
+# Made by `service-annotations manifest`. Run it again when the settings change: the rules and the match
+# conditions follow from them, and old ones would keep writes from a new rule.
 # This policy repairs. The audit scanner counts a repair as a pass, so the twin does the auditing.
 ";
 const TWIN: &str = "# The twin runs after every mutating webhook, and so catches one that undoes a repair.\n";
 
 const NO_NETWORK: &str = "maxExposure covers Ingresses, Gateways and routes too, but the settings have no `network`, \
     so a new one whose class or parent the policy does not know is `unknown`, and is denied; declare your classes and \
-    Gateways under `network`. `service-annotations init` shows which namespaces have such objects today";
+    Gateways under `network`. `service-annotations init --cluster` writes them";
 
 /// How settings are to be deployed.
 #[derive(Clone, Debug)]
@@ -74,7 +78,7 @@ impl PolicyOptions {
         let own = policy.get("spec").unwrap_or(&none);
         let name =
             self.name.as_deref().or_else(|| policy.get("metadata")?.text("name")).unwrap_or(DEFAULT_NAME);
-        let resources = self.resources(&settings);
+        let resources = needed_resources(&settings, &self.resources);
         let mut errors: Vec<_> = module_flaw(self.module.trim()).into_iter().chain(name_flaw(name)).collect();
         errors.extend(policy_flaw(policy).map(|flaw| source.error(policy.range.start, flaw)));
         let resources = match resources {
@@ -82,7 +86,10 @@ impl PolicyOptions {
             Err(Errors(more)) => return Err(Errors(errors.into_iter().chain(more).collect())),
         };
 
-        let shared = self.shared_fields(&file.node, &settings, &resources, own);
+        let fields = |is_mutating| {
+            let derived = Derived::new(&file.node, &settings, &resources, own, is_mutating);
+            self.kept_fields(own) + &derived.to_yaml()
+        };
         let mut capped = file.node.members().to_vec();
         capped.retain(|member| member.key != "maxAction");
         let ceiling = if settings.only_warns() { "warn" } else { "deny" };
@@ -90,7 +97,8 @@ impl PolicyOptions {
         let both = [file.node.members().to_vec(), capped].map(|members| Node::from(Value::Map(members)));
         let [mutating, twin] = &both;
         let text =
-            [document(name, true, &shared, mutating), document(name, false, &shared, twin)].join("---\n");
+            [document(name, true, &fields(true), mutating), document(name, false, &fields(false), twin)]
+                .join("---\n");
 
         let written = SourceFile::new("", &text);
         let read_back =
@@ -102,22 +110,8 @@ impl PolicyOptions {
         Ok(PolicyManifests { text, notes: notes(&file, &settings, &resources, own) })
     }
 
-    fn resources(&self, settings: &Settings) -> Result<Vec<ApiResource>, Errors> {
-        let error = |message| Error::of_file("--resource", message);
-        let given =
-            Errors::gather(self.resources.iter().map(|it| Ok(ApiResource::parse(it).map_err(error)?)))?;
-        resources::for_kinds(&settings.kinds(), &given, &settings.entrance_kinds())
-            .map_err(|lacks| Errors(lacks.into_iter().map(error).collect()))
-    }
-
-    /// The lines of the spec that the two have in common.
-    fn shared_fields(
-        &self,
-        written: &Node,
-        settings: &Settings,
-        resources: &[ApiResource],
-        own: &Node,
-    ) -> String {
+    /// The lines of the spec that do not follow from the settings.
+    fn kept_fields(&self, own: &Node) -> String {
         let field = |key: &str, node: &Node| emit::member(key, node, "  ");
         // Kubewarden 1.36 discards matchLabels here.
         let namespaces = json!({"matchExpressions": [
@@ -139,29 +133,60 @@ impl PolicyOptions {
         lines.extend(
             own.sorted_members().iter().filter(|it| is_kept(&it.key)).map(|it| field(&it.key, &it.node)),
         );
-
-        lines += &field("rules", &emit::node(&json!(rules::for_resources(resources))));
-
-        let mut matching = vec![conditions::not_the_api_server(), conditions::not_the_status_alone()];
-        matching.extend((!settings.acts_on_unchanged()).then(|| conditions::changes_what_is_read(resources)));
-        matching.extend(conditions::in_the_namespaces_of_roles(
-            written,
-            resources,
-            &settings.entrance_kinds(),
-        ));
-        matching.extend(own.list("matchConditions").iter().filter(|it| !conditions::is_derived(it)).cloned());
-        lines += &field("matchConditions", &Value::List(matching).into());
-
-        let reads = settings.reads();
-        if !reads.is_empty() {
-            let grants = reads.iter().map(|read| json!({"apiVersion": "v1", "kind": read.kind()}));
-            lines += &field("contextAwareResources", &emit::node(&grants.collect()));
-        }
         lines
     }
 }
 
-fn document(name: &str, is_mutating: bool, shared: &str, settings: &Node) -> String {
+/// The fields of one policy's spec that follow from the settings.
+struct Derived<'t> {
+    rules: Node<'static>,
+    conditions: Vec<Node<'t>>,
+    grants: Option<Node<'static>>,
+}
+
+impl<'t> Derived<'t> {
+    fn new(
+        written: &Node,
+        settings: &Settings,
+        resources: &[ApiResource],
+        own: &Node<'t>,
+        is_mutating: bool,
+    ) -> Self {
+        let grants: Vec<_> =
+            settings.reads().iter().map(|read| json!({"apiVersion": "v1", "kind": read.kind()})).collect();
+        Self {
+            rules: emit::node(&json!(rules::for_resources(resources))),
+            conditions: conditions::all(
+                written,
+                settings,
+                resources,
+                own.list("matchConditions"),
+                is_mutating,
+            ),
+            grants: (!grants.is_empty()).then(|| emit::node(&grants.into())),
+        }
+    }
+
+    fn to_yaml(&self) -> String {
+        let grants = self.grants.iter().map(|it| emit::member("contextAwareResources", it, "  "));
+        format!(
+            "{}  matchConditions:\n{}{}",
+            emit::member("rules", &self.rules, "  "),
+            conditions::to_yaml(&self.conditions, "    "),
+            grants.collect::<String>()
+        )
+    }
+}
+
+/// What the settings need to be sent, and each `GROUP/VERSION/PLURAL` that is given.
+fn needed_resources(settings: &Settings, given: &[String]) -> Result<Vec<ApiResource>, Errors> {
+    let error = |message| Error::of_file("--resource", message);
+    let given = Errors::gather(given.iter().map(|it| Ok(ApiResource::parse(it).map_err(error)?)))?;
+    resources::for_kinds(&settings.kinds(), &given, &settings.entrance_kinds())
+        .map_err(|lacks| Errors(lacks.into_iter().map(error).collect()))
+}
+
+fn document(name: &str, is_mutating: bool, fields: &str, settings: &Node) -> String {
     let (comment, name, annotations) = match is_mutating {
         true => (MUTATING, emit::text(name), ""),
         false => (
@@ -172,7 +197,7 @@ fn document(name: &str, is_mutating: bool, shared: &str, settings: &Node) -> Str
     };
     format!(
         "{comment}apiVersion: policies.kubewarden.io/v1\nkind: ClusterAdmissionPolicy\nmetadata:\n  name: {name}\n{annotations}\
-         spec:\n  mutating: {is_mutating}\n  backgroundAudit: {}\n{shared}{}",
+         spec:\n  mutating: {is_mutating}\n  backgroundAudit: {}\n{fields}{}",
         !is_mutating,
         emit::member("settings", settings, "  ")
     )
