@@ -23,6 +23,11 @@ impl<'a> Scope<'a> {
         Self { provider, all, inputs: Vec::new(), keys: Vec::new() }
     }
 
+    /// One whose inputs this does not remember.
+    pub fn apart(&self) -> Self {
+        Self::new(self.provider, self.all)
+    }
+
     /// The engine hands over only the keys that the catalog knows, so no test may name another.
     pub fn full_key(&mut self, key: &str) -> Result<String> {
         let key =
@@ -39,8 +44,11 @@ impl<'a> Scope<'a> {
             return Ok(self.field(field));
         }
         let key = self.full_key(name)?;
-        if let Some(head) = key.strip_suffix("{port}") {
+        if let Some(head) = key.strip_suffix("{port}").filter(|head| !head.contains('{')) {
             return Ok(self.read(format!("Input::PortKey({head:?})")));
+        }
+        if key.contains('{') {
+            return Ok(self.read(format!("Input::AnyKey({key:?})")));
         }
         let older = self.provider.keys.iter().find(|(_, it)| it.older_spelling_of.as_ref() == Some(&key));
         let spellings = match older {

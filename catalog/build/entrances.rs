@@ -41,6 +41,15 @@ struct Publishes {
     by: Vec<String>,
     #[serde(default)]
     empty_is_any: bool,
+    #[serde(default)]
+    by_default: Vec<ByDefault>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ByDefault {
+    with: Option<String>,
+    then: String,
 }
 
 #[derive(Deserialize)]
@@ -68,12 +77,18 @@ impl Entrances {
         }
         let mut kinds = Vec::new();
         for Kinds { groups, names, goes_by, class, further_class, publishes, source } in &self.kinds {
-            let publishes = each(publishes, |Publishes { what, annotation, each, by, empty_is_any }| {
-                Ok(format!(
-                    "Publishes {{ what: {what:?}, annotation: {annotation:?}, each: {each:?}, by: &{by:?}, \
-                     empty_is_any: {empty_is_any} }}"
-                ))
-            })?;
+            let publishes = each(
+                publishes,
+                |Publishes { what, annotation, each, by, empty_is_any, by_default }| {
+                    let by_default = self::each(by_default, |ByDefault { with, then }| {
+                        Ok(format!("({with:?}, {then:?})"))
+                    })?;
+                    Ok(format!(
+                        "Publishes {{ what: {what:?}, annotation: {annotation:?}, each: {each:?}, by: &{by:?}, \
+                     empty_is_any: {empty_is_any}, by_default: {by_default} }}"
+                    ))
+                },
+            )?;
             for (group, (kind, plural)) in
                 groups.iter().flat_map(|it| names.iter().map(move |name| (it, name)))
             {

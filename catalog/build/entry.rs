@@ -86,10 +86,10 @@ fn ports(ports: &PortReference, scope: &mut Scope) -> Result<String> {
 }
 
 fn shape(shape: &Shape) -> Result<String> {
-    let Shape { json, needs, only_one, example, items } = shape;
+    let Shape { json, requires, needs, only_one, example, items } = shape;
     match (json, example) {
         (Some(members), Some(example)) if items.is_empty() => Ok(format!(
-            "Shape::Json {{ members: {}, needs: &{needs:?}, only_one: {only_one}, example: {example:?} }}",
+            "Shape::Json {{ members: {}, requires: &{requires:?}, needs: &{needs:?}, only_one: {only_one}, example: {example:?} }}",
             self::json(members)?
         )),
         (None, None) if !items.is_empty() => {

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 
 use crate::condition::{Scope, each};
-use crate::rows::{Claim, EditRow, ExposureTable, Outcome, Pool, RangeSource, RepairKey, Row};
+use crate::rows::{Claim, EditRow, ExposureTable, FailureRow, Outcome, Pool, RangeSource, RepairKey, Row};
 use crate::schema::Provider;
 use crate::terms::{Access, ListFormat, ServiceRole};
 
@@ -71,10 +71,13 @@ impl ExposureTable {
             "`ranges` goes with a row of `access` that reads them"
         );
         ensure!(
-            self.address
-                .iter()
-                .all(|row| !row.closed_by_default && !row.keeps_old_rules && row.remedy.is_none()),
-            "`closed-by-default`, `keeps-old-rules` and `remedy` are for rows of `access`"
+            self.address.iter().all(|row| {
+                !row.closed_by_default
+                    && !row.keeps_old_rules
+                    && row.filters.is_empty()
+                    && row.remedy.is_none()
+            }),
+            "`closed-by-default`, `keeps-old-rules`, `filters` and `remedy` are for rows of `access`"
         );
         ensure!(
             self.access.iter().all(|row| row.declared_in.is_none()),
@@ -118,16 +121,20 @@ impl ExposureTable {
                 "AddressRow {{ condition: {condition}, then: Address::{then:?}, declared_in: {declared_in}, says: {says:?} }}"
             ))
         })?;
-        let access = each(
-            &self.access,
-            |Row { when, unless, then, closed_by_default: closed, keeps_old_rules, says, remedy, .. }| {
-                let condition = scope.condition(when, unless)?;
-                Ok(format!(
-                    "AccessRow {{ condition: {condition}, then: Access::{then:?}, closed_by_default: {closed}, \
-                 keeps_old_rules: {keeps_old_rules}, remedy: {remedy:?}, says: {says:?} }}"
-                ))
-            },
-        )?;
+        let access = each(&self.access, |row| {
+            let Row { then, closed_by_default, keeps_old_rules, says, remedy, .. } = row;
+            let condition = scope.condition(&row.when, &row.unless)?;
+            let filters = each(&row.filters, |name| scope.input(name))?;
+            Ok(format!(
+                "AccessRow {{ condition: {condition}, then: Access::{then:?}, closed_by_default: {closed_by_default}, \
+                 keeps_old_rules: {keeps_old_rules}, filters: {filters}, remedy: {remedy:?}, says: {says:?} }}"
+            ))
+        })?;
+        let failures = each(&self.failures, |FailureRow { when, unless, says }| {
+            // What makes a reconcile fail does not decide who can call.
+            let condition = scope.apart().condition(when, unless)?;
+            Ok(format!("Conflict {{ condition: {condition}, says: {says:?}, fails: true }}"))
+        })?;
         let make_private = each(&self.make_private, |RepairKey { key, value, when, unless }| {
             let (condition, key) = (scope.condition(when, unless)?, scope.full_key(key)?);
             Ok(format!("RepairKey {{ condition: {condition}, key: {key:?}, value: {value:?} }}"))
@@ -158,7 +165,7 @@ impl ExposureTable {
             "serves: {serves}, pool: {pool}, address: {address}, access: {access}, ranges: {ranges}, \
              merges_ranges: {merges_ranges}, ranges_per_family: {ranges_per_family}, \
              chosen_by: {chosen_by}, filters: {filters}, families: {families}, edits: {edits}, domains: &{domains:?}, \
-             found_by: {found_by}, make_private: {make_private}, remedy: {remedy:?}, reads: &[{}]",
+             found_by: {found_by}, failures: {failures}, make_private: {make_private}, remedy: {remedy:?}, reads: &[{}]",
             scope.inputs.join(", ")
         ))
     }

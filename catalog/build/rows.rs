@@ -66,6 +66,7 @@ pub struct ExposureTable {
     pub domains: Vec<String>,
     pub filters: Vec<String>,
     pub edits: Vec<EditRow>,
+    pub failures: Vec<FailureRow>,
     pub access: Vec<Row<Access>>,
     pub ranges: Vec<RangeSource>,
     pub merges_ranges: bool,
@@ -110,6 +111,8 @@ pub struct Row<T> {
     pub keeps_old_rules: bool,
     #[serde(default)]
     pub closed_by_default: bool,
+    #[serde(default)]
+    pub filters: Vec<String>,
     pub says: Option<String>,
     pub remedy: Option<String>,
 }
@@ -125,6 +128,16 @@ pub struct EditRow {
     #[serde(default)]
     pub unless: Vec<Test>,
     pub then: Effect,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FailureRow {
+    #[serde(default)]
+    pub when: Vec<Test>,
+    #[serde(default)]
+    pub unless: Vec<Test>,
+    pub says: String,
 }
 
 #[derive(Deserialize)]

@@ -128,6 +128,7 @@ pub struct Value {
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Shape {
     pub json: Option<Json>,
+    pub requires: Vec<String>,
     pub needs: Vec<String>,
     pub only_one: bool,
     pub example: Option<String>,
@@ -149,6 +150,7 @@ pub enum Scalar {
     String,
     Bool,
     Int,
+    Port,
 }
 
 impl Provider {

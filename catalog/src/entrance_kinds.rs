@@ -37,6 +37,8 @@ pub struct Publishes {
     pub by: &'static [&'static str],
     /// An empty list stands for any.
     pub empty_is_any: bool,
+    /// The item that an object has without the annotation: the first that names no other annotation, or one that is filled.
+    pub by_default: &'static [(Option<&'static str>, &'static str)],
 }
 
 /// Classes of Gateway whose names their controller fixes.

@@ -4,8 +4,8 @@ use serde::de::IgnoredAny;
 
 use crate::tables::{EXPOSURE_TABLES, PROVIDERS, UNLISTED_TABLE};
 use crate::{
-    Access, Address, Class, Condition, Declaration, DeclaredClass, Effect, Entry, Families, Frontend, Input,
-    Key, ListFormat, Provider, Providers, ServiceRole, Test, list_items,
+    Access, Address, Class, Condition, Conflict, Declaration, DeclaredClass, Effect, Entry, Families,
+    Frontend, Input, Key, ListFormat, Provider, Providers, ServiceRole, Test, list_items,
 };
 
 /// What a provider's tables are about.
@@ -55,6 +55,8 @@ pub struct ExposureTable {
     pub filters: &'static [Input],
     /// What later edits do, where there is no entry to say it, or the entry does not say what they do to exposure.
     pub edits: &'static [EditRow],
+    /// What stops the reconcile, besides bad values and conflicts. The checks do not report these.
+    pub failures: &'static [Conflict],
     /// The keys that make it private.
     pub make_private: &'static [RepairKey],
     /// What makes it private, in words, where no fixed key does.
@@ -115,6 +117,8 @@ pub struct AccessRow {
     pub closed_by_default: bool,
     /// The rules that it writes stay, even once the Service no longer asks for them.
     pub keeps_old_rules: bool,
+    /// What else decides who gets in under this row, in a way that the object does not show.
+    pub filters: &'static [Input],
     /// What lets the ranges decide, where that is not to remove the cause.
     pub remedy: Option<&'static str>,
     /// Why, where the cause does not explain itself.

@@ -45,7 +45,9 @@ impl ExposureTable {
             }
             failing(entry.conflicts).map(|says| Failure::Conflict { key: Some(key.to_string()), says })
         });
-        of_annotation
-            .or_else(|| failing(self.provider().conflicts).map(|says| Failure::Conflict { key: None, says }))
+        of_annotation.or_else(|| {
+            let says = failing(self.provider().conflicts).or_else(|| failing(self.failures))?;
+            Some(Failure::Conflict { key: None, says })
+        })
     }
 }

@@ -75,6 +75,8 @@ pub struct Port {
     pub protocol: String,
     /// Empty if it has none.
     pub app_protocol: String,
+    /// It has no node port, and their allocation is off.
+    pub is_unallocated: bool,
 }
 
 impl Frontend {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::{Frontend, SpecField};
+use crate::{Frontend, SpecField, find};
 
 /// Something that a provider reads from an object.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,6 +11,8 @@ pub enum Input {
     Key(&'static [&'static str]),
     /// An annotation for each port: this text, and then the port's number.
     PortKey(&'static str),
+    /// Every annotation of the family that has this name, such as `actions.{name}`.
+    AnyKey(&'static str),
     /// An annotation that holds an id, where it is the author's.
     AuthorsId(&'static str),
     /// A field of the spec.
@@ -42,6 +44,12 @@ impl Input {
                 .iter()
                 .filter_map(|port| annotation(&format!("{head}{}", port.number)))
                 .collect(),
+            Self::AnyKey(_) => frontend
+                .annotations
+                .keys()
+                .filter(|key| self.reads_key(key))
+                .filter_map(|key| annotation(key))
+                .collect(),
             Self::AuthorsId(key) => {
                 annotation(key).filter(|_| frontend.authors_ids.contains(key)).into_iter().collect()
             }
@@ -68,6 +76,7 @@ impl Input {
         match self {
             Self::Key(spellings) => spellings.contains(&key),
             Self::PortKey(head) => key.starts_with(head),
+            Self::AnyKey(family) => find(key).is_some_and(|known| known.name == family),
             Self::AuthorsId(id) => id == key,
             Self::Field(_) => false,
         }
@@ -98,7 +107,7 @@ impl Input {
     pub fn name(self) -> &'static str {
         match self {
             Self::Key(spellings) => spellings.first().copied().unwrap_or_default(),
-            Self::PortKey(key) | Self::AuthorsId(key) => key,
+            Self::PortKey(key) | Self::AnyKey(key) | Self::AuthorsId(key) => key,
             Self::Field(field) => field.path(),
         }
     }
@@ -118,6 +127,12 @@ impl SpecField {
             Self::ExternalTrafficPolicy => texts(&frontend.external_traffic_policy),
             Self::InternalTrafficPolicy => texts(&frontend.internal_traffic_policy),
             Self::Port => frontend.ports.iter().map(|port| port.number.to_string().into()).collect(),
+            Self::UnallocatedPort => frontend
+                .ports
+                .iter()
+                .filter(|port| port.is_unallocated)
+                .map(|port| port.number.to_string().into())
+                .collect(),
             Self::SessionAffinity => texts(&frontend.session_affinity),
             Self::TrafficDistribution => texts(&frontend.traffic_distribution),
             Self::Protocol => texts(frontend.ports.iter().map(|port| &port.protocol)),
@@ -143,6 +158,7 @@ impl SpecField {
             Self::ExternalTrafficPolicy => "spec.externalTrafficPolicy",
             Self::InternalTrafficPolicy => "spec.internalTrafficPolicy",
             Self::Port => "spec.ports[].port",
+            Self::UnallocatedPort => "spec.allocateLoadBalancerNodePorts",
             Self::SessionAffinity => "spec.sessionAffinity",
             Self::TrafficDistribution => "spec.trafficDistribution",
             Self::Protocol => "spec.ports[].protocol",

@@ -21,7 +21,9 @@ pub enum Shape {
     Json {
         /// The types of its members.
         members: Json,
-        /// It needs one of these members, if there are any.
+        /// It needs all of these members. In a list, each item does.
+        requires: &'static [&'static str],
+        /// It needs one of these too, if there are any.
         needs: &'static [&'static str],
         /// It may have only one of those.
         only_one: bool,
@@ -45,6 +47,8 @@ pub enum Json {
     Bool,
     /// A whole number.
     Int,
+    /// A number from 1 to 65535.
+    Port,
     /// A list of these.
     List(&'static Json),
     /// An object. Names match in any case; `*` matches all, and `{int}` demands numbers.
@@ -66,14 +70,17 @@ impl Shape {
     /// The first thing that is wrong with the value.
     pub fn flaw(&'static self, value: &str) -> Option<Flaw> {
         let fits = match self {
-            Self::Json { members, needs, only_one, .. } => {
-                let present = self::members(value).filter(|(name, raw)| {
-                    raw.get() != "null" && needs.iter().any(|it| it.eq_ignore_ascii_case(name))
-                });
-                let count = present.count();
-                value.trim().is_empty()
-                    || (members.fits(value.trim())
-                        && (needs.is_empty() || count == 1 || (count > 1 && !only_one)))
+            Self::Json { members, requires, needs, only_one, .. } => {
+                let is_complete = |object: &str| {
+                    let count = count_present(object, needs);
+                    count_present(object, requires) >= requires.len()
+                        && (needs.is_empty() || count == 1 || (count > 1 && !only_one))
+                };
+                let are_all_complete = || match serde_json::from_str::<Vec<&RawValue>>(value) {
+                    Ok(items) => items.iter().all(|item| is_complete(item.get())),
+                    Err(_) => is_complete(value),
+                };
+                value.trim().is_empty() || (members.fits(value.trim()) && are_all_complete())
             }
             Self::Items(known) => {
                 return pairs::read_leniently(value)
@@ -84,6 +91,12 @@ impl Shape {
         };
         (!fits).then_some(Flaw::Whole(self))
     }
+}
+
+/// How many of an object's members have one of these names, and are not null.
+fn count_present(object: &str, names: &[&str]) -> usize {
+    let is_named = |name: &str| names.iter().any(|it| it.eq_ignore_ascii_case(name));
+    members(object).filter(|(name, raw)| raw.get() != "null" && is_named(name)).count()
 }
 
 fn item_flaw(known: &'static [(&'static str, ValueType)], name: &str, value: &str) -> Option<Flaw> {
@@ -110,6 +123,7 @@ impl Json {
             Self::String => json.starts_with('"'),
             Self::Bool => matches!(json, "true" | "false"),
             Self::Int => json.parse::<i64>().is_ok(),
+            Self::Port => json.parse::<u16>().is_ok_and(|port| port > 0),
             Self::List(item) => serde_json::from_str::<Vec<&RawValue>>(json)
                 .is_ok_and(|items| items.iter().all(|raw| item.fits(raw.get()))),
             Self::Object(known) => {

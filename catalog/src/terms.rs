@@ -95,6 +95,8 @@ pub enum SpecField {
     TrafficDistribution,
     /// `spec.ports[*].port`.
     Port,
+    /// The number of each port that has no node port, and will be given none.
+    UnallocatedPort,
     /// `spec.ports[*].protocol`.
     Protocol,
     /// `spec.ports[*].appProtocol`, which is empty for a port that has none.
@@ -177,6 +179,8 @@ pub enum Syntax {
     JsonStrings,
     /// `key=value`.
     Pair,
+    /// Two ports' numbers, as `443=8443`.
+    PortPair,
     /// Text without spaces or commas.
     Word,
     /// A port's number or name.

@@ -117,6 +117,9 @@ impl ValueType {
                 self.values.is_empty() || map.values().all(|text| self.is_among(self.values, text))
             }),
             Syntax::Pair => item.split_once('=').is_some_and(|(key, _)| !key.is_empty()),
+            Syntax::PortPair => item
+                .split_once('=')
+                .is_some_and(|(from, to)| [from, to].iter().all(|it| it.trim().parse::<u16>().is_ok())),
             Syntax::Word => !item.contains(|c: char| c == ',' || c.is_whitespace()),
             Syntax::Port => !item.is_empty() && item.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'-'),
             Syntax::Name => item.parse::<IpAddr>().is_err(),
@@ -165,16 +168,17 @@ fn is_go_duration(text: &str) -> bool {
 impl fmt::Display for ValueType {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         if let Some(separator) = self.list {
-            out.write_str(match separator {
-                Separator::Comma => "a comma-separated list",
-                Separator::StrictComma => "a comma-separated list without empty items or a last comma",
-                Separator::BareComma => "a comma-separated list without spaces",
-                Separator::Space => "a space-separated list",
-            })?;
+            let (list, without) = match separator {
+                Separator::Comma => ("a comma-separated list", ""),
+                Separator::StrictComma => ("a comma-separated list", " without empty items or a last comma"),
+                Separator::BareComma => ("a comma-separated list", " without spaces"),
+                Separator::Space => ("a space-separated list", ""),
+            };
+            out.write_str(list)?;
             if let Some(most) = self.max_items {
                 write!(out, " of at most {most}")?;
             }
-            out.write_str(", each item ")?;
+            write!(out, "{without}, each item ")?;
         }
         out.write_str(match self.syntax {
             Syntax::Text => "text",
@@ -194,6 +198,7 @@ impl fmt::Display for ValueType {
             Syntax::JsonStrings if self.values.is_empty() => "a JSON object of strings",
             Syntax::JsonStrings => "a JSON object whose values are ",
             Syntax::Pair => "key=value",
+            Syntax::PortPair => "two port numbers, as 443=8443",
             Syntax::Word => "one word",
             Syntax::Port => "a port's number or name",
             Syntax::Name => "a name rather than an address",

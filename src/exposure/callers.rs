@@ -16,6 +16,7 @@ static NOT_KNOWN: AccessRow = AccessRow {
     then: Access::Unknown,
     closed_by_default: false,
     keeps_old_rules: false,
+    filters: &[],
     remedy: None,
     says: None,
 };
@@ -27,7 +28,7 @@ pub struct Callers {
     pub place: Option<Input>,
     /// The items that are no ranges, and where each stands.
     pub unreadable: Vec<(Input, String)>,
-    /// The security groups, lists, tags and firewalls that each of the table's filters names.
+    /// The security groups, lists, tags and firewalls that each filter of the table and of the row names.
     pub filters: Vec<(Input, BTreeSet<String>)>,
     ipv4: FamilyCallers,
     ipv6: FamilyCallers,
@@ -81,7 +82,7 @@ impl Callers {
         let names = |input: Input| {
             input.values(frontend).iter().flat_map(|list| list_items(list)).map(str::to_owned).collect()
         };
-        let filters = table.filters.iter().map(|input| (*input, names(*input))).collect();
+        let filters = table.filters.iter().chain(row.filters).map(|input| (*input, names(*input))).collect();
         Self { row, place, unreadable, filters, ipv4, ipv6 }
     }
 

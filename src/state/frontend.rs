@@ -198,6 +198,8 @@ fn spec_of(service: &Service) -> Frontend {
         name: port.name.clone().unwrap_or_default(),
         protocol: port.protocol.clone().unwrap_or_else(|| "TCP".to_owned()),
         app_protocol: port.app_protocol.clone().unwrap_or_default(),
+        is_unallocated: spec.allocate_load_balancer_node_ports == Some(false)
+            && port.node_port.unwrap_or(0) == 0,
     });
     Frontend {
         has_node_ports: service.has_node_ports(),

@@ -179,7 +179,7 @@ fn explain_describes_a_key_or_names_the_nearest() {
 
           metallb (MetalLB)
             meant for:      LoadBalancer
-            value:          a comma-separated list of at most 2, each item an IP address; otherwise it would assign no address
+            value:          a comma-separated list of at most 2 without empty items or a last comma, each item an IP address; otherwise it would assign no address
             later change:   replaces the load balancer or its address
             removing later: ignored
             address:        private or public, as the addresses in it are

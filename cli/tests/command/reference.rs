@@ -37,7 +37,7 @@ fn section(provider: &Provider) -> String {
         format!("\n## {}\n\nThe keys of {}, from `{}`.", provider.name, provider.title, provider.upstream);
     for (what, items) in [
         ("It owns every key under", provider.owns),
-        ("A Service is live while it has the finalizer", provider.finalizers),
+        ("An object is live while it has the finalizer", provider.finalizers),
     ] {
         if !items.is_empty() {
             text += &format!(" {what} `{}`.", items.join("` or `"));

@@ -4,6 +4,7 @@
 //! The model is written from the controllers' source, and shares nothing with the engine or its catalog.
 //! [`survey`] runs random histories for one [`Model`] through a [`Policy`].
 
+mod answers;
 mod api_server;
 mod balancer;
 mod callers;
@@ -20,6 +21,7 @@ mod providers;
 mod service;
 mod survey;
 
+pub use answers::{Comparison, policys_level};
 pub use balancer::Level;
 pub use cluster::level_when_created;
 pub use policy::{Library, Policy};

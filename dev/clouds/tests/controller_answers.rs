@@ -1,12 +1,12 @@
-//! The policy and the model, against the levels that five real controllers built. The README says where those come from.
+//! The policy and the model, against what real controllers built. The README says where those come from.
 
-use std::fmt;
+use std::path::PathBuf;
+use std::{env, fmt, fs};
 
-use anyhow::{Context, Result, anyhow};
-use clouds::{Level, PROVIDERS, level_when_created};
+use anyhow::{Context, Result};
+use clouds::{Comparison, Level, PROVIDERS, level_when_created, policys_level};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use service_annotations_policy::{Cluster, Object, Request, Settings, judge};
 
 #[derive(Deserialize)]
 struct Answer {
@@ -19,21 +19,6 @@ struct Answer {
 impl Answer {
     fn service(&self) -> Value {
         json!({"apiVersion": "v1", "kind": "Service", "metadata": {"name": "app", "annotations": self.annotations}, "spec": self.spec})
-    }
-
-    /// With no rule, nothing is repaired, so this is the level of the Service as it was submitted.
-    fn policys_level(&self) -> Result<Level> {
-        let (settings, service) =
-            (json!({"providers": [self.provider]}).to_string(), self.service().to_string());
-        let (settings, request) = (
-            Settings::from_json(&settings).map_err(|it| anyhow!("{it}"))?,
-            Request::create(Object::from_json(&service)?),
-        );
-        let cluster = Cluster::default();
-        let verdict = judge(&settings, &request, &cluster);
-        assert!(verdict.changes().next().is_none(), "{self} was repaired");
-        let level = verdict.exposure().context("a Service has no exposure")?.level();
-        Ok(serde_json::from_value(json!(level.to_string()))?)
     }
 }
 
@@ -56,7 +41,7 @@ fn answers() -> Result<Vec<Answer>> {
 fn the_policys_level_is_never_safer_than_the_controllers_and_seldom_worse() -> Result<()> {
     let (answers, mut worse, mut unknown) = (answers()?, Vec::new(), 0);
     for answer in &answers {
-        let ours = answer.policys_level()?;
+        let ours = policys_level(&json!({"providers": [answer.provider]}), &answer.service())?;
         if ours == Level::Unknown && answer.level != Level::Unknown {
             unknown += 1;
             continue;
@@ -95,4 +80,38 @@ fn the_model_builds_what_the_controllers_built() -> Result<()> {
     assert!(differences.is_empty(), "{} differ:\n{}", differences.len(), differences.join("\n"));
     assert!(refused <= 3, "the model's clouds refuse {refused} Services");
     Ok(())
+}
+
+/// `ANSWERS` names a folder of whole recordings, in place of the samples.
+fn compare_with_recording(name: &str) -> Result<()> {
+    let samples = concat!(env!("CARGO_MANIFEST_DIR"), "/../controllers/answers");
+    let path = PathBuf::from(env::var_os("ANSWERS").unwrap_or(samples.into())).join(format!("{name}.jsonl"));
+    let answers = fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
+    let found = Comparison::of(&answers)?;
+    println!("{name}: {found}");
+    assert!(found.leaks.is_empty(), "in {}:\n{}", path.display(), found.leaks.join("\n"));
+    // A policy that denies everything has no leaks either.
+    assert!(found.same > found.unknown + found.worse, "{found}");
+    assert!(found.admitted > found.denied_needlessly, "{found}");
+    Ok(())
+}
+
+#[test]
+fn nothing_leaks_in_the_recording_of_aws_lbc_services() -> Result<()> {
+    compare_with_recording("aws-lbc-services")
+}
+
+#[test]
+fn nothing_leaks_in_the_recording_of_aws_lbc_ingresses() -> Result<()> {
+    compare_with_recording("aws-lbc-ingresses")
+}
+
+#[test]
+fn nothing_leaks_in_the_recording_of_aws_legacy_services() -> Result<()> {
+    compare_with_recording("aws-legacy-services")
+}
+
+#[test]
+fn nothing_leaks_in_the_recording_of_metallb_services() -> Result<()> {
+    compare_with_recording("metallb-services")
 }

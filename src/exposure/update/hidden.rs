@@ -1,11 +1,15 @@
 //! Step 4: the controller keeps nothing that the new keys do not show, since later requests see only those.
 
-use service_annotations_catalog::{Access, Address, Condition, Effect, ExposureTable, Frontend, Test};
+use service_annotations_catalog::{
+    Access, Address, Condition, Effect, ExposureTable, Frontend, Providers, Test,
+};
 
 use super::objection::{Hidden, Objection, Obstacle};
 use super::outcomes::{Fallback, Outcomes};
 use super::providers::{Update, provider_of};
+use super::unsettled::possible_tables;
 use crate::exposure::address::GivenAddress;
+use crate::exposure::assess::assess;
 
 pub fn find(update: &Update, outcomes: &Outcomes) -> Option<Objection> {
     let left_behind =
@@ -25,6 +29,18 @@ pub fn abandoned(table: &ExposureTable, address: &GivenAddress) -> Option<Object
         provider: provider_of(table),
         hidden: Hidden::LoadBalancer,
         obstacle: Obstacle::LetsGo,
+    })
+}
+
+/// An Ingress's new class may be of the same controller as its old one, which then keeps what it built if it cannot apply the rest.
+pub fn behind_a_class(listed: Providers, stored: &Frontend, now: &Frontend) -> Option<Objection> {
+    let may_run =
+        |table: &&ExposureTable| stored.has_load_balancer_finalizer || table.claim(stored).is_some();
+    possible_tables(listed, stored).filter(may_run).find_map(|table| {
+        let is_worse = |it: &Fallback| assess(listed, &it.frontend).level > assess(listed, now).level;
+        let Fallback { obstacle, .. } =
+            Outcomes::between(table, stored, now).fallbacks.into_iter().find(is_worse)?;
+        Some(Objection::Hides { provider: provider_of(table), hidden: Hidden::Address, obstacle })
     })
 }
 

@@ -56,7 +56,8 @@ pub fn judge_update(listed: Providers, limit: Level, stored: &Frontend, now: &Fr
     let elsewhere =
         || openings::find_in_external_ips(stored, now).or_else(|| ways::find(listed, limit, stored, now));
     // Nothing is above `public`, the limit of an approved entrance.
-    objections.next().or_else(|| (limit < Level::Public).then(elsewhere).flatten())
+    let objection = objections.next().or_else(|| hidden::behind_a_class(listed, stored, now));
+    objection.or_else(|| (limit < Level::Public).then(elsewhere).flatten())
 }
 
 /// Whether a live load balancer cannot take this edit, so that the Service would have to be recreated.

@@ -1,6 +1,6 @@
 //! Step 2: what one provider may run after the update.
 
-use service_annotations_catalog::{Effect, Frontend, UnappliedEdit};
+use service_annotations_catalog::{Effect, ExposureTable, Frontend, UnappliedEdit};
 
 use super::objection::Obstacle;
 use super::providers::Update;
@@ -22,11 +22,14 @@ pub struct Outcomes {
 
 impl Outcomes {
     pub fn of(update: &Update) -> Self {
-        let Update { table, stored, now, .. } = *update;
         // The stored Service has no class, so this provider's quirks are not those of its load balancer.
         if update.is_presumed {
             return Self::default();
         }
+        Self::between(update.table, update.stored, update.now)
+    }
+
+    pub fn between(table: &'static ExposureTable, stored: &Frontend, now: &Frontend) -> Self {
         let edits = table.unapplied_edits(stored, now);
         let obstacle = |edit: &UnappliedEdit| Obstacle::Edit { name: edit.name.clone(), effect: edit.effect };
         let mut states = Vec::new();

@@ -26,7 +26,10 @@ pub fn dropped_class(stored: &Frontend, now: &Frontend) -> Option<Opening> {
 }
 
 /// A class of any name may be a listed provider's.
-fn possible_tables(listed: Providers, ingress: &Frontend) -> impl Iterator<Item = &'static ExposureTable> {
+pub fn possible_tables(
+    listed: Providers,
+    ingress: &Frontend,
+) -> impl Iterator<Item = &'static ExposureTable> {
     listed.tables().filter(|table| table.scope == Scope::Ingress && ingress.is_in(table.scope))
 }
 

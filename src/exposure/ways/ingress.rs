@@ -4,9 +4,19 @@ use service_annotations_catalog::{Class, DeclaredClass, Frontend, Providers, Sco
 
 use super::{ClassSetting, Way};
 use crate::exposure::assess::serving;
+use crate::exposure::level::Level;
+use crate::exposure::provider::ProviderExposure;
 
 pub fn ways(listed: Providers, frontend: &Frontend) -> Vec<Way> {
-    frontend.classes().into_iter().filter_map(|class| way(listed, frontend, class)).collect()
+    let mut ways: Vec<_> =
+        frontend.classes().into_iter().filter_map(|class| way(listed, frontend, class)).collect();
+    // Keys can give a private class a public address. Its parameters may then override their ranges, or add other Ingresses.
+    if ways.iter().any(|way| way.level == Level::Private) {
+        let exposures = serving(listed, frontend).filter_map(|table| ProviderExposure::of(table, frontend));
+        let restricted = exposures.filter(|it| it.level == Level::Restricted);
+        ways.extend(restricted.filter_map(|it| Way::beyond_its_class(&it, frontend)));
+    }
+    ways
 }
 
 /// None if the class is left to a provider's table.

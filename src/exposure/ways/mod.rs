@@ -14,6 +14,8 @@ use service_annotations_catalog::{
 use smol_str::SmolStr;
 
 use super::level::Level;
+use super::provider::ProviderExposure;
+use super::reason::Cause;
 pub use gateway::{is_repair, reads_only_its_class};
 pub use route::approved_parents;
 pub use service::has_declared_class;
@@ -92,6 +94,14 @@ impl Way {
     ) -> Self {
         let level = declared.into_iter().chain(fixed).map(Level::of).max().unwrap_or(Level::Unknown);
         Self { level, through: Through::Class { setting, name: class.name.into() }, place: class.place }
+    }
+
+    /// The key that asks a provider for an address which the class would not give. Whether ranges hold there is not known.
+    fn beyond_its_class(exposure: &ProviderExposure, frontend: &Frontend) -> Option<Self> {
+        let is_key = |cause: &Cause| !exposure.address.is_by_default() && !cause.name.starts_with("spec.");
+        let Cause { name, value } = exposure.address_cause(frontend).filter(is_key)?;
+        let through = Through::Key { key: name.into(), value: value?.into() };
+        Some(Self { level: exposure.level.max(Level::Unknown), through, place: "metadata.annotations" })
     }
 
     /// Some private classes or Gateways that the author could use instead.

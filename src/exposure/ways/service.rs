@@ -6,7 +6,6 @@ use super::{ClassSetting, Through, Way};
 use crate::exposure::assess::is_served;
 use crate::exposure::level::Level;
 use crate::exposure::provider::ProviderExposure;
-use crate::exposure::reason::Cause;
 
 pub fn ways(listed: Providers, frontend: &Frontend) -> Vec<Way> {
     let (site, mut ways) = (&frontend.site, Vec::new());
@@ -33,14 +32,9 @@ pub fn has_declared_class(frontend: &Frontend) -> bool {
 /// A flag can give any provider the class, so a key that asks one for more than a private address counts.
 fn asked_beyond_its_class(listed: Providers, frontend: &Frontend) -> Vec<Way> {
     let exposures = listed.exposure_tables().filter_map(|table| ProviderExposure::of(table, frontend));
-    let by_keys =
-        exposures.filter(|it| it.level > Level::Private && !it.address.is_by_default()).filter_map(|it| {
-            let Cause { name, value } =
-                it.address_cause(frontend).filter(|cause| !cause.name.starts_with("spec."))?;
-            let through = Through::Key { key: name.into(), value: value?.into() };
-            // Whether that controller enforces ranges is not known.
-            Some(Way { level: it.level.max(Level::Unknown), through, place: "metadata.annotations" })
-        });
+    let by_keys = exposures
+        .filter(|it| it.level > Level::Private)
+        .filter_map(|it| Way::beyond_its_class(&it, frontend));
     let public_ip = frontend.load_balancer_ip.iter().filter(|it| frontend.site.may_be_public(it));
     let place = SpecField::LoadBalancerIP.path();
     by_keys

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Map, Value};
-use service_annotations_catalog::{EntranceKind, Published, Publishes, glob};
+use service_annotations_catalog::{EntranceKind, Published, Publishes, glob, list_items};
 
 use crate::object::MetadataMap;
 
@@ -29,7 +29,13 @@ fn in_annotations(list: &Publishes, pattern: &str, annotations: &MetadataMap) ->
             (value.len() <= MAX_ANNOTATION_BYTES).then(|| serde_json::from_str(&value.to_lowercase()).ok());
         json.flatten().map_or_else(|| vec![value.to_owned()], |json| in_value(list, list.each, &json))
     };
-    let values = annotations.iter().filter(|it| glob::matches(pattern, it.key));
+    let mut values = annotations.iter().filter(|it| glob::matches(pattern, it.key)).peekable();
+    if values.peek().is_none() {
+        let is_filled =
+            |key: &str| annotations.iter().any(|it| it.key == key && list_items(it.value).next().is_some());
+        let default = list.by_default.iter().find(|(with, _)| with.is_none_or(is_filled));
+        return default.map(|(_, text)| (*text).to_owned()).into_iter().collect();
+    }
     values.flat_map(|it| read(it.value)).filter(|text| !text.is_empty()).collect()
 }
 

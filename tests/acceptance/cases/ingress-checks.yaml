@@ -44,6 +44,40 @@
     - {create: {kind: Ingress, annotations: {$alb/enable-frontend-nlb: "true", $alb/frontend-nlb-healthcheck-port: traffic-port}}, quiet: true}
     - {create: {kind: Ingress, annotations: {$alb/enable-frontend-nlb: "true", $alb/frontend-nlb-healthcheck-port: http}}, denied: [healthcheck-port]}
 
+- name: an Alibaba ALB has no finding, whether or not the settings list providers
+  settings: {checks: &all {misplaced: deny, invalid: deny, unknown: deny, conflict: deny, deprecated: deny}}
+  steps:
+    - quiet: true
+      create: &alibaba
+        kind: Ingress
+        spec: *alb
+        annotations:
+          $alb/actions.closed: '[{"type": "FixedResponse", "FixedResponseConfig": {"httpCode": "403"}}]'
+          $alb/backend-protocol: grpc
+          $alb/canary: "true"
+          $alb/canary-weight: "10"
+          $alb/certificate-id: 1-cn-hangzhou
+          $alb/conditions.closed: '[{"type": "Host", "hostConfig": {"values": ["shop.example.com"]}}]'
+          $alb/healthcheck-code: http_2xx
+          $alb/healthcheck-connect-port: "0"
+          $alb/healthcheck-enabled: "true"
+          $alb/healthcheck-httpcode: http_2xx
+          $alb/healthcheck-interval-seconds: "2"
+          $alb/healthcheck-method: HEAD
+          $alb/healthcheck-path: /
+          $alb/healthcheck-protocol: TCP
+          $alb/healthcheck-timeout-seconds: "1"
+          $alb/healthy-threshold-count: "3"
+          $alb/listen-ports: '[{"HTTP": 80}, {"QUIC": 443}]'
+          $alb/order: "10"
+          $alb/rewrite-target: /
+          $alb/ssl-redirect: "true"
+    - {create: {kind: Ingress, annotations: {$alb/ssl-redirect: "yes"}}, denied: [ssl-redirect]}
+    - {settings: {providers: [alibaba], checks: *all}, create: *alibaba, quiet: true}
+    - {create: {kind: Ingress, annotations: {$alb/ssl-redirect: "443"}}, denied: [ssl-redirect, Alibaba]}
+    - {settings: {providers: [alibaba, aws-lbc], checks: *all}, create: *alibaba, quiet: true}
+    - {settings: *strict, create: *alibaba, denied: [backend-protocol]}
+
 - name: the value of an Ingress's key is not judged on another kind
   settings: {checks: {misplaced: ignore, invalid: deny, conflict: deny, createOnly: deny}}
   steps:

@@ -46,3 +46,12 @@
   stored: {type: LoadBalancer, annotations: {$beta/azure-load-balancer-internal: 'true', $beta/azure-disable-load-balancer-floating-ip: 'true'}, spec: {loadBalancerSourceRanges: [0.0.0.0/0]}}
   steps:
     - {patch: {annotations: {$beta/azure-additional-public-ips: ''}, spec: {loadBalancerSourceRanges: [192.0.2.0/24]}}, denied: [limit]}
+
+- name: 'metallb: a request that it cannot read leaves the public address in place'
+  settings: {providers: [metallb], rules: [{name: limit, action: deny, maxExposure: private}]}
+  stored: {type: LoadBalancer, annotations: {metallb.io/address-pool: wan}, spec: {loadBalancerSourceRanges: [192.0.2.0/24]}}
+  steps:
+    - {patch: {spec: {loadBalancerIP: " 10.0.0.9"}}, denied: [limit, spec.loadBalancerIP]}
+    - {patch: {annotations: {metallb.io/loadBalancerIPs: "10.0.0.9,10.0.0.10"}}, denied: [limit, one of IPv6]}
+    - {patch: {annotations: {metallb.universe.tf/loadBalancerIPs: "10.0.0.9,"}}, denied: [limit, loadBalancerIPs]}
+    - {patch: {annotations: {metallb.io/address-pool: null, metallb.io/loadBalancerIPs: 10.0.0.9}}, unsaid: [limit]}
