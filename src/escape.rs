@@ -5,6 +5,8 @@ use std::fmt::{self, Write};
 const KEY_BYTES: usize = 160;
 const VALUE_BYTES: usize = 80;
 const PROSE_BYTES: usize = 400;
+const KEYCAP: char = '\u{20e3}';
+const IDEOGRAPHIC_SPACE: char = '\u{3000}';
 
 /// So much of a value that [`Escaped::quoted`] shows the same as for the whole.
 pub fn enough_to_show(value: &str) -> &str {
@@ -31,7 +33,7 @@ impl<'t> Escaped<'t> {
         Self { text, room: KEY_BYTES, style: Style::Bare }
     }
 
-    /// A value. Letters of any script appear as themselves.
+    /// A value. Letters, punctuation and emoji of any script appear as themselves.
     pub fn quoted(text: &'t str) -> Self {
         Self { text, room: VALUE_BYTES, style: Style::Quoted }
     }
@@ -48,20 +50,17 @@ impl<'t> Escaped<'t> {
 
     fn write_escaped(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let mut room = self.room;
-        for c in self.text.chars() {
+        let (mut before, mut rest) = (' ', self.text.chars().peekable());
+        while let Some(c) = rest.next() {
             let (shown, escape) = match c {
                 _ if self.style == Style::Prose && (c.is_whitespace() || c.is_control()) => (' ', false),
                 '"' | '\\' => (c, self.style == Style::Quoted),
                 ' '..='~' => (c, false),
-                _ => match self.style {
-                    Style::Bare => (c, true),
-                    Style::Quoted => (c, !is_part_of_a_word(c)),
-                    Style::Prose => (c, !is_part_of_a_word(c) && c.escape_debug().len() > 1),
-                },
+                _ => (c, self.style == Style::Bare || !is_visible(before, c, rest.peek().copied())),
             };
             let length = if escape { c.escape_default().len() } else { shown.len_utf8() };
             let Some(left) = room.checked_sub(length) else { return out.write_str("...") };
-            room = left;
+            (room, before) = (left, if escape { ' ' } else { shown });
             if escape { write!(out, "{}", c.escape_default()) } else { out.write_char(shown) }?;
         }
         Ok(())
@@ -82,8 +81,19 @@ impl fmt::Display for Escaped<'_> {
     }
 }
 
-/// A letter, a digit, or an accent or other mark, which the standard library escapes only when it stands first.
-fn is_part_of_a_word(c: char) -> bool {
-    c.is_alphanumeric()
-        || (c.escape_debug().len() > 1 && String::from_iter(['a', c]).escape_debug().count() == 2)
+/// Whether a reader can tell that the character is there. `before` is the one that is shown before it.
+fn is_visible(before: char, c: char, after: Option<char>) -> bool {
+    match c {
+        // Joiners and variation selectors shape an emoji or a word of another script. In ASCII they only hide.
+        '\u{200c}' | '\u{200d}' | '\u{34f}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}' => {
+            !before.is_ascii() || after == Some(KEYCAP)
+        }
+        // Tags spell the region of a flag.
+        '\u{e0020}'..='\u{e007f}' => matches!(before, '🏴' | '\u{e0020}'..='\u{e007e}'),
+        // Hangul's fillers count as letters, and are blank.
+        '\u{115f}' | '\u{1160}' | '\u{3164}' | '\u{ffa0}' => false,
+        IDEOGRAPHIC_SPACE => true,
+        // The standard library escapes what does not print, and also an accent, but only if that stands first.
+        _ => String::from_iter(['a', c]).escape_debug().count() == 2,
+    }
 }

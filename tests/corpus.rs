@@ -54,28 +54,34 @@ fn strict_checks_change_nothing_and_deny_only_real_mistakes() {
     // All are in DigitalOcean's own examples. Its controller reads no https-ports, and reads the port,
     // path and protocol of a health check only beside override-health-check. The examples with a
     // certificate or ports for HTTP name no type, and the default type reads none of those keys.
-    const CERTIFICATE: &str = "certificate-id: the default type";
-    const TLS_PORTS: &str = "tls-ports: the default type";
-    const HTTP2_PORTS: &str = "http2-ports: the default type";
+    const CERTIFICATE: &str = "certificate-id does not work here: the default type";
+    const TLS_PORTS: &str = "tls-ports does not work here: the default type";
+    const HTTP2_PORTS: &str = "http2-ports does not work here: the default type";
     const MISTAKES: [(&str, &[&str]); 16] = [
-        ("all-protos-nginx.yml", &["https-ports is not one", CERTIFICATE, "http-ports: the default type"]),
+        (
+            "all-protos-nginx.yml",
+            &["https-ports is not one", CERTIFICATE, "http-ports does not work here: the default type"],
+        ),
         ("http-nginx-with-redirect.yml", &[CERTIFICATE, TLS_PORTS]),
         ("http2-with-cert-nginx.yml", &[CERTIFICATE]),
         ("http2-with-hostname-and-cert.yml", &[CERTIFICATE]),
         ("http2-with-pass-through-nginx.yml", &[HTTP2_PORTS]),
         ("http2-with-sticky-sessions.yml", &[CERTIFICATE]),
-        ("http3-with-http2.yml", &[CERTIFICATE, HTTP2_PORTS, "http3-port: the default type"]),
+        (
+            "http3-with-http2.yml",
+            &[CERTIFICATE, HTTP2_PORTS, "http3-port does not work here: the default type"],
+        ),
         ("https-with-cert-nginx-minimal.yml", &[CERTIFICATE]),
         ("https-with-cert-nginx.yml", &[CERTIFICATE, TLS_PORTS]),
         ("https-with-hostname-and-cert.yml", &[CERTIFICATE, TLS_PORTS]),
         ("https-with-pass-through-nginx.yml", &[TLS_PORTS]),
         ("https-with-sticky-sessions.yml", &[CERTIFICATE]),
-        ("http-nginx-with-healthcheck-path.yml", &["healthcheck-path: it has no effect"]),
-        ("http-nginx-with-healthcheck-port.yml", &["healthcheck-port: it has no effect"]),
-        ("http-nginx-with-healthcheck-protocol.yml", &["healthcheck-protocol: it has no effect"]),
+        ("http-nginx-with-healthcheck-path.yml", &["healthcheck-path has no effect"]),
+        ("http-nginx-with-healthcheck-port.yml", &["healthcheck-port has no effect"]),
+        ("http-nginx-with-healthcheck-protocol.yml", &["healthcheck-protocol has no effect"]),
         (
             "udp-with-healthcheck.yml",
-            &["healthcheck-port: it has no effect", "healthcheck-protocol: it has no effect"],
+            &["healthcheck-port has no effect", "healthcheck-protocol has no effect"],
         ),
     ];
     let settings =
@@ -85,7 +91,7 @@ fn strict_checks_change_nothing_and_deny_only_real_mistakes() {
         let known = MISTAKES.iter().find(|(file, _)| source.ends_with(&format!("/examples/{file}")));
         let expected = known.map_or(&[][..], |(_, findings)| findings);
         let denial = reply.message.unwrap_or_default();
-        let findings: Vec<_> = denial.lines().filter(|line| !line.ends_with("findings:")).collect();
+        let findings: Vec<_> = denial.lines().filter(|line| !line.ends_with("problems:")).collect();
         assert_eq!(reply.mutated_object, None, "{source}");
         assert_eq!(findings.len(), expected.len(), "{source}: {denial}");
         assert!(

@@ -41,6 +41,6 @@ pub fn report<'a>(cx: Context<'_, 'a>, mut resolved: ResolvedFinding<'a>) -> Rep
     if resolved.resolution == Resolution::Denies && settings.max_action == Action::Warn {
         resolved.resolution = Resolution::WouldDeny;
     }
-    let subject = request.settled_role().map_or(&*request.object.kind, |role| role.name());
-    Report { resolved, subject, variables: cx.variables(), providers: cx.providers(), is_redundant: false }
+    let (kind, role) = (&*request.object.kind, request.settled_role());
+    Report { resolved, kind, role, variables: cx.variables(), providers: cx.providers(), is_redundant: false }
 }

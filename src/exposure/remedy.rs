@@ -1,31 +1,32 @@
 //! What an author can write to bring an entrance within the limit.
 
+use std::collections::BTreeSet;
+
 use service_annotations_catalog::{
     Access, Address, ExposureTable, Frontend, Input, Provider, Scope, SpecField,
 };
 use smol_str::SmolStr;
 
 use super::address::AddressSource;
-use super::assess::{Assessment, Decider, claiming_key};
+use super::assess::{Assessment, Decider, assess, claiming_key, is_served};
 use super::callers::AccessControl;
 use super::compare::LoadBalancer;
+use super::edits::{self, Removal, edited};
 use super::level::Level;
 use super::pools;
 use super::provider::ProviderExposure;
 use super::reason::Cause;
-use super::repair::{PrivateKey, private_keys, with_keys};
+use super::repair::{PrivateKey, private_keys, repair, with_keys};
 use super::update::needs_recreation;
 use super::ways::{MAX_SUGGESTED, Way};
 
 /// What to write instead.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Remedy {
-    Set {
-        repair_keys: Vec<PrivateKey>,
-    },
-    /// Take a key or field out, or correct it.
-    Remove {
-        name: String,
+    /// Together, these edits make it private, or let its ranges decide.
+    Edit {
+        set: Vec<PrivateKey>,
+        remove: Vec<Removal>,
     },
     RemoveExternalIp,
     /// Give narrow ranges there, for one family or for all.
@@ -55,7 +56,11 @@ pub enum Remedy {
         way: Way,
         alternatives: Vec<SmolStr>,
     },
-    UseServedClass,
+    /// Use one of these classes, which can be private, or else none if a provider serves that.
+    UseServedClass {
+        classes: Vec<SmolStr>,
+        or_none: bool,
+    },
     ListOnePool,
     /// The catalog's words.
     Told {
@@ -78,13 +83,13 @@ impl Assessment<'_> {
                 alternatives: way.alternatives(self.listed, self.frontend),
             },
             Decider::Nobody(Some(idle)) => Remedy::AvoidPools { place: address_place(idle) },
-            Decider::Nobody(None) if self.frontend.class.is_some() => Remedy::UseServedClass,
+            Decider::Nobody(None) if self.frontend.class.is_some() => self.another_class(),
             Decider::Nobody(None) => {
                 let told = self
                     .listed
                     .exposure_tables()
                     .find_map(|it| it.remedy.filter(|_| it.make_private.is_empty()));
-                told.map_or(Remedy::UseServedClass, |instruction| Remedy::Told { instruction })
+                told.map_or_else(|| self.another_class(), |instruction| Remedy::Told { instruction })
             }
             Decider::Provider(exposure) => {
                 let by_ranges = (limit > Level::Private).then(|| self.restricting(exposure)).flatten();
@@ -97,13 +102,11 @@ impl Assessment<'_> {
     pub fn needs_recreation(&self, remedy: &Remedy, stored: &Frontend) -> bool {
         let (listed, now) = (self.listed, self.frontend);
         match (remedy, &self.decided_by) {
-            (Remedy::Set { repair_keys }, _) => {
-                needs_recreation(listed, stored, &with_keys(now, repair_keys))
-            }
-            (Remedy::Remove { name }, _) => {
-                let mut edited = now.clone();
-                edited.set_annotation(name, None);
-                needs_recreation(listed, stored, &edited)
+            (Remedy::Edit { set, remove }, _) => needs_recreation(listed, stored, &edited(now, set, remove)),
+            // The API server refuses to change a LoadBalancer's class.
+            (Remedy::UseServedClass { .. }, _) => stored.wants_load_balancer(),
+            (Remedy::LeaveWay { way, .. }, _) => {
+                way.place == SpecField::LoadBalancerClass.path() && stored.wants_load_balancer()
             }
             (Remedy::Told { instruction }, Decider::Provider(exposure)) => {
                 let (table, old) = (exposure.table, LoadBalancer::of(exposure.table, stored));
@@ -124,7 +127,7 @@ impl Assessment<'_> {
     fn restricting(&self, exposure: &ProviderExposure) -> Option<Remedy> {
         // Only a LoadBalancer can have source ranges.
         if let Some(key) = claiming_key(exposure.table, self.frontend) {
-            return Some(Remedy::Remove { name: key.to_owned() });
+            return removing(key);
         }
         let (row, access_control) = exposure.access_control?;
         let first_place = exposure.table.ranges.first()?.input;
@@ -139,7 +142,7 @@ impl Assessment<'_> {
             AccessControl::Row => match (row.remedy, Cause::of(&row.condition, self.frontend)?.name) {
                 (Some(instruction), _) => Some(Remedy::Told { instruction }),
                 (None, name) if name.starts_with("spec.") => None,
-                (None, name) => Some(Remedy::Remove { name }),
+                (None, name) => removing(&name),
             },
         }
     }
@@ -154,23 +157,44 @@ impl Assessment<'_> {
             AddressSource::NamedPool(_) | AddressSource::AnyPool => return another_pool(table, frontend),
             AddressSource::Row(_) | AddressSource::Unasked => {}
         }
-        let mut repair_keys = private_keys(listed, frontend);
-        repair_keys.retain(|repair_key| frontend.annotation(repair_key.key) != Some(&repair_key.value));
-        let remedied = with_keys(frontend, &repair_keys);
-        let left = ProviderExposure::of(table, &remedied).filter(|it| it.level > Level::Private);
-        let obstacle =
-            left.as_ref().filter(|it| !it.address.is_by_default()).and_then(|it| it.address_cause(&remedied));
-        match (left, table.remedy, obstacle) {
-            (None, ..) => Remedy::Set { repair_keys },
-            (Some(left), Some(instruction), obstacle)
-                if left.address.kind == Address::Public || obstacle.is_none() =>
-            {
-                Remedy::Told { instruction }
-            }
-            (_, _, Some(Cause { name, .. })) => Remedy::Remove { name },
-            _ => Remedy::Impossible { provider: table.provider() },
+        let with_private_keys = with_keys(frontend, &private_keys(listed, frontend));
+        let left = |edited| ProviderExposure::of(table, edited).filter(|it| it.level > Level::Private);
+        let (set, remove) = edits::to_make_private(listed, frontend);
+        let stays_public = left(&with_private_keys).is_some_and(|it| it.address.kind == Address::Public);
+        match (table.remedy, left(&edited(frontend, &set, &remove))) {
+            (Some(instruction), Some(_)) => Remedy::Told { instruction },
+            (Some(instruction), None) if stays_public => Remedy::Told { instruction },
+            (None, Some(_)) => Remedy::Impossible { provider: table.provider() },
+            (_, None) => Remedy::Edit { set, remove },
         }
     }
+
+    fn another_class(&self) -> Remedy {
+        let (listed, frontend) = (self.listed, self.frontend);
+        let of_class = |class: Option<&str>| Frontend { class: class.map(str::to_owned), ..frontend.clone() };
+        let can_be_private = |class: &&str| {
+            let edited = of_class(Some(class));
+            assess(listed, &edited).level == Level::Private || repair(listed, &edited).is_some()
+        };
+        let served =
+            listed.exposure_tables().flat_map(|table| table.serves).flat_map(|claim| claim.classes).copied();
+        let declared = frontend.site.load_balancer_classes.iter().filter(|(_, it)| **it == Address::Private);
+        let classes: BTreeSet<_> =
+            served.chain(declared.map(|(name, _)| name.as_str()).take(MAX_SUGGESTED)).collect();
+        Remedy::UseServedClass {
+            classes: classes
+                .into_iter()
+                .filter(can_be_private)
+                .take(MAX_SUGGESTED)
+                .map(SmolStr::from)
+                .collect(),
+            or_none: is_served(listed, &of_class(None)),
+        }
+    }
+}
+
+fn removing(name: &str) -> Option<Remedy> {
+    Some(Remedy::Edit { set: Vec::new(), remove: vec![Removal::of(name)?] })
 }
 
 fn another_pool(table: &ExposureTable, frontend: &Frontend) -> Remedy {

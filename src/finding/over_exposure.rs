@@ -7,7 +7,6 @@ use crate::settings::{Approval, Rule};
 #[derive(Debug)]
 pub struct OverExposure<'a> {
     pub limit: Level,
-    pub level: Level,
     pub reason: Reason,
     pub remedy: Remedy,
     /// The live load balancer cannot take the remedy.

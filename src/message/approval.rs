@@ -1,21 +1,20 @@
 //! Approvals, in words.
 
-use std::fmt::{self, Formatter};
-
+use super::parts::Message;
 use crate::escape::Escaped;
 use crate::settings::Approval;
 
-pub fn write_end(out: &mut Formatter, approval: &Approval) -> fmt::Result {
-    write_renewal(out, approval, "ends after")
+pub fn ending(approval: &Approval) -> Message {
+    Message::new(format!("its approval to be reachable ends after {}", approval.until().unwrap_or_default()))
+        .fix(renewal(approval))
 }
 
-pub fn write_expiry(out: &mut Formatter, approval: &Approval) -> fmt::Result {
-    write_renewal(out, approval, "expired after")
+pub fn expiry(approval: &Approval) -> String {
+    format!("its approval expired after {}", approval.until().unwrap_or_default())
 }
 
-fn write_renewal(out: &mut Formatter, approval: &Approval, ends: &str) -> fmt::Result {
-    let (until, owner) = (approval.until().unwrap_or_default(), Escaped::prose(approval.owner()));
-    write!(out, "its approval {ends} {until}; ask its owner, {owner}, to have it renewed")
+pub fn renewal(approval: &Approval) -> String {
+    format!("ask {} to have the approval renewed", Escaped::prose(approval.owner()))
 }
 
 /// For the audit log.

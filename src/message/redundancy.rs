@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::parts::Message;
+use super::problems;
 use crate::finding::{Place, Problem, Resolution, ResolvedFinding};
 use crate::settings::Action;
 use crate::verdict::{Outcome, Report};
@@ -11,7 +13,7 @@ use crate::verdict::{Outcome, Report};
 enum Gist {
     Remove,
     Add,
-    Other(String),
+    Other(String, Option<String>),
 }
 
 /// Marks the repairs that a denial kept from happening, and each finding that says the same of its key
@@ -60,6 +62,9 @@ fn gist(report: &Report) -> Gist {
             Gist::Add
         }
         _ if finding.problem.wants_removal() => Gist::Remove,
-        _ => Gist::Other(report.problem().to_string()),
+        _ => {
+            let Message { problem, fix, .. } = problems::message(report);
+            Gist::Other(problem, fix)
+        }
     }
 }

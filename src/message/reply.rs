@@ -1,14 +1,15 @@
 //! The findings as a reply's text, and how much of that fits.
 
+use super::repairs;
 use crate::escape::Escaped;
-use crate::verdict::{Outcome, Report};
+use crate::verdict::{Location, Outcome, Report};
 
 /// Past 4,096 characters in all, the API server cuts every warning short. Other webhooks share that room.
 const WARNING_BYTES: usize = 3_500;
 const DENIAL_BYTES: usize = 16 << 10;
 const AUDIT_BYTES: usize = 8 << 10;
-/// Repairs share a line up to this length.
-const LINE_BYTES: usize = 200;
+/// Repairs share a line while their own words are no longer than this.
+const SHARED_BYTES: usize = 150;
 
 #[derive(Default)]
 pub struct ReplyText {
@@ -19,73 +20,57 @@ pub struct ReplyText {
 }
 
 pub fn reply_text(reports: &[Report], namespace: &str, name: &str) -> ReplyText {
-    if reports.is_empty() {
-        return ReplyText::default();
-    }
-    let of = |outcome| reports.iter().filter(|it| it.outcome() == outcome && !it.is_redundant).collect();
-    let denials = Lines::of(of(Outcome::Denied), LINE_BYTES, DENIAL_BYTES);
-    let denial = match denials.total {
-        0 => None,
-        1 => Some(denials.within("", DENIAL_BYTES).concat()),
-        count => Some(format!("{count} findings:\n{}", denials.within("- ", DENIAL_BYTES).join("\n"))),
-    };
-
-    // kubectl drops a line that it has shown before, so each warning names the object.
+    let Some(sort) = reports.first().map(Report::sort) else { return ReplyText::default() };
     let slash = if namespace.is_empty() { "" } else { "/" };
-    let object = format!("{}{slash}{}: ", Escaped::bare(namespace), Escaped::bare(name));
-    let width = LINE_BYTES.saturating_sub(object.len());
-    let mut warnings = Lines::of(of(Outcome::Repaired), width, AUDIT_BYTES);
-    let repairs = (warnings.total > 0).then(|| warnings.within("", AUDIT_BYTES).join("\n"));
-    let others = Lines::of(of(Outcome::Warned), width, WARNING_BYTES);
-    warnings.total += others.total;
-    warnings.lines.extend(others.lines);
-    ReplyText { denial, warnings: warnings.within(&object, WARNING_BYTES), repairs }
+    let name = format!("{}{slash}{}", Escaped::bare(namespace), Escaped::bare(name));
+    let of = |outcome| -> Vec<_> {
+        let mut alike: Vec<_> =
+            reports.iter().filter(|it| it.outcome() == outcome && !it.is_redundant).collect();
+        alike.sort_by_key(|report| report.resolved.finding.origin.rank());
+        alike
+    };
+    let (denied, repaired) = (of(Outcome::Denied), of(Outcome::Repaired));
+
+    let denial = match denied.len() {
+        0 => None,
+        1 => Some(lines(&denied, Some(&name), DENIAL_BYTES).concat()),
+        count => Some(format!(
+            "{sort} {name} has {count} problems:\n- {}",
+            lines(&denied, None, DENIAL_BYTES).join("\n- ")
+        )),
+    };
+    let repairs = (!repaired.is_empty()).then(|| lines(&repaired, None, AUDIT_BYTES).join("\n"));
+    // kubectl drops a line that it has shown before, so each warning names the object.
+    let warnings = lines(&[repaired, of(Outcome::Warned)].concat(), Some(&name), WARNING_BYTES);
+    ReplyText { denial, warnings, repairs }
 }
 
-/// The first lines of a list that may be too long to show.
-struct Lines {
-    /// Each with the number of findings that it tells of.
-    lines: Vec<(String, usize)>,
-    total: usize,
-}
-
-impl Lines {
-    /// Enough lines to fill the room. One rule's findings stand together, and its `message` after the last.
-    fn of(mut reports: Vec<&Report>, width: usize, room: usize) -> Self {
-        let source = |report: &&Report| report.resolved.finding.origin.rank();
-        reports.sort_by_key(source);
-        let (mut lines, mut bytes, mut rest) = (Vec::new(), 0, &*reports);
-        while let Some((first, others)) = rest.split_first().filter(|_| bytes <= room) {
-            let (mut line, mut count) = (format!("{}{}", first.heading(), first.body()), 1);
-            let beside = others
-                .iter()
-                .take_while(|next| source(next) == source(first) && first.is_repair() && next.is_repair());
-            for more in beside.map(|next| format!("; {}", next.body())) {
-                if line.len() + more.len() > width {
-                    break;
-                }
-                line += &more;
-                count += 1;
+/// The lines that fit, and then the count of the rest. A rule's `message` stands after the last of its findings.
+fn lines(mut reports: &[&Report], name: Option<&str>, mut room: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    while let Some((first, others)) = reports.split_first() {
+        let is_alike = |next: &&&Report| {
+            next.resolved.finding.origin.rank() == first.resolved.finding.origin.rank()
+                && next.outcome() == first.outcome()
+        };
+        let is_edit = |report: &Report| report.is_repair() && report.location() != Location::Object;
+        let (mut message, mut rest) = (first.message(), others);
+        while let Some(next) = rest.first().filter(|next| is_alike(next) && is_edit(first) && is_edit(next)) {
+            let shared = format!("{}; {}", message.problem, repairs::action(next));
+            if shared.len() > SHARED_BYTES {
+                break;
             }
-            rest = rest.get(count..).unwrap_or_default();
-            if rest.first().is_none_or(|next| source(next) != source(first)) {
-                line += &first.rules_message().to_string();
-            }
-            bytes += line.len();
-            lines.push((line, count));
+            (message.problem, rest) = (shared, rest.get(1..).unwrap_or_default());
         }
-        Self { lines, total: reports.len() }
+        let is_last = rest.first().filter(is_alike).is_none();
+        let line = message.text(&first.sort(), name) + &first.signature(is_last);
+        let Some(left) = room.checked_sub(line.len() + "\n- ".len()) else {
+            let object = name.map(|name| format!("{} {name}: ", first.sort())).unwrap_or_default();
+            lines.push(format!("{object}and {} more", reports.len()));
+            break;
+        };
+        lines.push(line);
+        (room, reports) = (left, rest);
     }
-
-    /// Those that fit, and then the count of the rest.
-    fn within(&self, prefix: &str, mut room: usize) -> Vec<String> {
-        let (mut shown, mut untold) = (Vec::new(), self.total);
-        for (line, count) in &self.lines {
-            let Some(left) = room.checked_sub(prefix.len() + line.len()) else { break };
-            shown.push([prefix, line].concat());
-            (room, untold) = (left, untold - count);
-        }
-        shown.extend((untold > 0).then(|| format!("{prefix}and {untold} more")));
-        shown
-    }
+    lines
 }

@@ -1,46 +1,50 @@
-//! Why an object could not be judged, and the cure.
+//! Why an object could not be judged, and who can mend that.
 
-use std::fmt::{self, Formatter};
-
+use super::parts::Message;
 use crate::context::{Abort, Pass};
 use crate::escape::Escaped;
 use crate::object::ReadFailure;
 use crate::settings::Read;
 
-pub fn write(
-    out: &mut Formatter,
-    abort: Abort,
-    pass: Pass,
-    failure: Option<ReadFailure>,
-    namespace: &str,
-) -> fmt::Result {
-    out.write_str(if pass == Pass::Warning {
-        "the rules and checks that only warn were skipped: "
-    } else {
-        ""
-    })?;
-    let Abort::NeedsClusterData(need) = abort else {
-        return out.write_str(
-            "this object is too costly to judge in time; it needs to be smaller, or the policy to have fewer patterns and regexes",
-        );
+pub fn message(abort: Abort, pass: Pass, failure: Option<ReadFailure>, namespace: &str) -> Message {
+    let (cause, fix) = match abort {
+        Abort::NeedsClusterData(need) => failed_read(need.read(), failure, namespace),
+        Abort::TooCostly => (
+            "that is too costly to finish in time".to_owned(),
+            "make it smaller, or ask an administrator to use fewer patterns and regexes".to_owned(),
+        ),
     };
-    match need.read() {
-        Read::Namespace => write!(out, "cannot read the Namespace {}: ", Escaped::bare(namespace)),
-        Read::Services => out.write_str("cannot list the Services: "),
-    }?;
-    let grant = fmt::from_fn(|out| {
-        write!(out, "{{apiVersion: v1, kind: {}}} in the policy's contextAwareResources", need.read().kind())
-    });
+    let unchecked = if pass == Pass::Warning {
+        "was not checked against the rules that only warn"
+    } else {
+        "could not be checked"
+    };
+    Message::of_object(format!("{unchecked}, because {cause}")).fix(fix)
+}
+
+fn failed_read(read: Read, failure: Option<ReadFailure>, namespace: &str) -> (String, String) {
+    let what = match read {
+        Read::Namespace => format!("the Namespace {}", Escaped::bare(namespace)),
+        Read::Services => "the list of Services".to_owned(),
+    };
+    let grant =
+        format!("list {{apiVersion: v1, kind: {}}} in the policy's contextAwareResources", read.kind());
     match failure {
         Some(ReadFailure::NotGranted) => {
-            write!(out, "that is not granted; an administrator must list {grant}")
+            (format!("the policy may not read {what}"), format!("an administrator must {grant}"))
         }
-        Some(ReadFailure::NotFound) => out.write_str("it does not exist; create it first"),
-        Some(ReadFailure::TooLarge) => out
-            .write_str("the answer is larger than 16 MiB; an administrator must drop the rule that needs it"),
-        Some(ReadFailure::Other) => out.write_str("the read failed; try again, or have an administrator look for the cause in the policy server's log"),
-Some(ReadFailure::NoCluster) | None => {
-            write!(out, "there is no cluster to ask; that needs a connection, and {grant}")
-        }
+        Some(ReadFailure::NotFound) => (format!("{what} does not exist"), "create that first".to_owned()),
+        Some(ReadFailure::TooLarge) => (
+            format!("{what} is larger than 16 MiB"),
+            "an administrator must drop the rule that reads it".to_owned(),
+        ),
+        Some(ReadFailure::Other) => (
+            format!("the policy failed to read {what}"),
+            "try again, or ask an administrator to look for the cause in the policy server's log".to_owned(),
+        ),
+        Some(ReadFailure::NoCluster) | None => (
+            format!("the policy has no cluster from which to read {what}"),
+            format!("connect it to one, and {grant}"),
+        ),
     }
 }

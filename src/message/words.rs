@@ -1,22 +1,26 @@
-//! Phrases that several sentences share.
+//! Phrases that several messages share.
 
-use std::fmt::{self, Display, Formatter};
+use std::fmt::Display;
 
 use crate::keys::{EditKind, Field};
 
 const MAX_CHOICES: usize = 8;
 
-pub fn write_choices(out: &mut Formatter, choices: impl Iterator<Item = impl Display>) -> fmt::Result {
-    let mut choices = choices.take(MAX_CHOICES + 1).enumerate().peekable();
-    while let Some((index, choice)) = choices.next() {
-        out.write_str(match (index, choices.peek()) {
-            (0, _) => "",
-            (_, None) => " or ",
-            (_, Some(_)) => ", ",
-        })?;
-        if index < MAX_CHOICES { choice.fmt(out) } else { out.write_str("another that the rule lists") }?;
+/// "a, b or c".
+pub fn choices(choices: impl Iterator<Item = impl Display>) -> String {
+    let mut shown: Vec<_> = choices.take(MAX_CHOICES + 1).map(|it| it.to_string()).collect();
+    if let Some(one_too_many) = shown.get_mut(MAX_CHOICES) {
+        "another that the rule lists".clone_into(one_too_many);
     }
-    Ok(())
+    series(&shown, "or")
+}
+
+/// "a, b and c".
+pub fn series(items: &[String], conjunction: &str) -> String {
+    match items {
+        [most @ .., last] if !most.is_empty() => format!("{} {conjunction} {last}", most.join(", ")),
+        _ => items.concat(),
+    }
 }
 
 pub fn past(edit: EditKind) -> &'static str {

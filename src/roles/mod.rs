@@ -17,8 +17,6 @@ use conditions::{Truth, all_hold, selects};
 #[derive(Clone, Copy, Debug)]
 pub struct Applied<'a> {
     pub rule: &'a Rule,
-    /// The named role through which it applies.
-    pub via: Option<&'a Role>,
 }
 
 /// What a rule is applied for.
@@ -88,12 +86,12 @@ impl<'a> Roles<'a> {
             return Ok(None);
         }
         let roles = rule.roles.as_deref().unwrap_or_default();
-        let via = roles.iter().filter(counts).try_first(|role| self.holds(cx, **role, true))?;
+        let by_name = roles.iter().filter(counts).try_any(|role| self.holds(cx, **role, true))?;
         let by_default = rule.roles.is_none() && (self.built_in.is_some() || purpose == Purpose::MaxExposure);
         let by_type = self.built_in.is_some_and(|it| roles.contains(&RoleRef::BuiltIn(it)));
-        let applies = (via.is_some() || by_default || by_type)
+        let applies = (by_name || by_default || by_type)
             && !exceptions().try_any(|role| self.holds(cx, **role, false))?;
-        Ok(applies.then(|| Applied { rule, via: cx.settings.named(via.into_iter()).next() }))
+        Ok(applies.then_some(Applied { rule }))
     }
 
     fn counts(&self, role: &Role, purpose: Purpose) -> bool {

@@ -105,7 +105,6 @@ fn problem<'a>(state: ObjectState<'_, 'a>, limit: Level, approvals: &Covering<'a
     let remedy = assessment.remedy(limit);
     let over_exposure = OverExposure {
         limit,
-        level: assessment.level,
         reason: assessment.reason_above(limit),
         needs_recreation: state.cx.request.is_live()
             && stored.as_ref().is_some_and(|it| assessment.needs_recreation(&remedy, it)),

@@ -35,7 +35,7 @@ fn advised<'a>(state: ObjectState<'_, 'a>, finding: &Finding<'a>) -> Vec<Edit> {
             Vec::new()
         }
         Problem::TooExposed(over_exposure) => match &over_exposure.remedy {
-            Remedy::Set { repair_keys } => repair_keys.iter().map(|it| write(it.key.into())).collect(),
+            Remedy::Edit { set, .. } => set.iter().map(|it| write(it.key.into())).collect(),
             _ => Vec::new(),
         },
         Problem::Check(CheckProblem::NearMiss { likely }) => vec![write(likely.name.into())],

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use service_annotations_catalog::Providers;
+use service_annotations_catalog::{Providers, ServiceRole};
 
 use crate::escape::Escaped;
+use crate::exposure::Remedy;
 use crate::finding::{Lock, Origin, Place, Problem, Resolution, ResolvedFinding};
 use crate::keys::Field;
 use crate::settings::Variables;
@@ -13,8 +14,9 @@ use crate::settings::Variables;
 #[derive(Debug)]
 pub struct Report<'a> {
     pub(crate) resolved: ResolvedFinding<'a>,
-    /// The built-in role, or else the kind.
-    pub(crate) subject: &'a str,
+    pub(crate) kind: &'a str,
+    /// A Service's built-in role.
+    pub(crate) role: Option<ServiceRole>,
     pub(crate) variables: Variables<'a>,
     pub(crate) providers: Providers,
     pub(crate) is_redundant: bool,
@@ -129,6 +131,12 @@ impl Report<'_> {
     /// Whether the live load balancer cannot take the edit that would mend it.
     pub fn needs_recreation(&self) -> bool {
         match &self.resolved.finding.problem {
+            // Declaring its class may be all that it needs.
+            Problem::TooExposed(over_exposure)
+                if matches!(over_exposure.remedy, Remedy::UseServedClass { .. }) =>
+            {
+                false
+            }
             Problem::TooExposed(over_exposure) if over_exposure.needs_recreation => true,
             Problem::UnsafeUpdate(objection) => objection.needs_recreation(),
             _ => {

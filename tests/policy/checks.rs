@@ -14,13 +14,13 @@ fn misplaced_knows_roles_and_kinds() {
         .create("annotations: {$aws-name: a, $aws-subnets: a}")
         .says(expect![[r#"
             passed
-              check misplaced (ClusterIP): annotation $aws-name is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here
+              ClusterIP: annotation $aws-name is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it. To fix: remove it from this Service. [check misplaced]
             passed
-              check misplaced (Pod): annotation $aws-name is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here
-              check misplaced (Pod): annotation services.k8s.aws/read-only is meant for ACK resources, where ACK reads it; remove it here
+              Pod shop/app: annotation $aws-name is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it. To fix: remove it from this Pod. [check misplaced]
+              Pod shop/app: annotation services.k8s.aws/read-only is meant for ACK resources, where ACK reads it. To fix: remove it from this Pod. [check misplaced]
             passed
             patched: {"$aws-name":"a"}
-              check misplaced (ClusterIP): stripped annotation $aws-subnets, which is meant for LoadBalancer Services"#]]);
+              ClusterIP: the policy removed annotation $aws-subnets, which is meant for LoadBalancer Services. [check misplaced]"#]]);
 }
 
 #[test]
@@ -35,12 +35,12 @@ fn invalid_needs_all_listed_providers_to_agree() {
         .create("annotations: {$aws-scheme: x, $aws-schema: x}")
         .says(expect![[r#"
             passed
-              check invalid (LoadBalancer): annotation metallb.io/loadBalancerIPs is "10.0.0", so MetalLB would assign no address; use a comma-separated list of at most 2, each item an IP address
-              check invalid (LoadBalancer): annotation $beta/azure-load-balancer-internal is "True", so the Azure cloud provider would create a public load balancer; use "true" or "false"
+              LoadBalancer: annotation metallb.io/loadBalancerIPs is "10.0.0", so MetalLB would assign no address. To fix: use a comma-separated list of at most 2, each item an IP address. [check invalid]
+              LoadBalancer: annotation $beta/azure-load-balancer-internal is "True", so the Azure cloud provider would create a public load balancer. To fix: use "true" or "false". [check invalid]
             passed
             passed
-              check invalid (LoadBalancer): annotation $aws-internal is "0.0.0.0/0", so the AWS Load Balancer Controller would fail to reconcile the Service; use "true" or "false"
-              check deprecated (LoadBalancer): annotation $aws-internal is deprecated; use $aws-scheme
+              LoadBalancer: annotation $aws-internal is "0.0.0.0/0", so the AWS Load Balancer Controller would fail to reconcile the Service. To fix: use "true" or "false". [check invalid]
+              LoadBalancer: annotation $aws-internal is deprecated. To fix: use $aws-scheme. [check deprecated]
             passed"#]]);
 }
 
@@ -51,11 +51,11 @@ fn unknown_names_the_likely_key() {
         .create("labels: {$aws-scheme: internal, helm.sh/chart: a, service.kubernetes.io/service-proxy-name: a}")
         .says(expect![[r#"
             passed
-              check unknown (LoadBalancer): annotation Networking.gke.io/Load-Balancer-Type is not one that GKE reads; did you mean networking.gke.io/load-balancer-type?
-              check unknown (LoadBalancer): annotation $aws-schema is not one that the AWS Load Balancer Controller reads; did you mean $aws-scheme?
-              check unknown (LoadBalancer): annotation $aws-wholly-new-thing is not one that the AWS Load Balancer Controller reads; correct or remove it
+              LoadBalancer: annotation Networking.gke.io/Load-Balancer-Type is not one that GKE reads; did you mean networking.gke.io/load-balancer-type? [check unknown]
+              LoadBalancer: annotation $aws-schema is not one that the AWS Load Balancer Controller reads; did you mean $aws-scheme? [check unknown]
+              LoadBalancer: annotation $aws-wholly-new-thing is not one that the AWS Load Balancer Controller reads. To fix: correct or remove it. [check unknown]
             passed
-              check unknown (ClusterIP): label $aws-scheme is read by the AWS Load Balancer Controller only as an annotation; move it there"#]]);
+              ClusterIP: label $aws-scheme has no effect, since the AWS Load Balancer Controller reads only an annotation of that name. To fix: move it to metadata.annotations. [check unknown]"#]]);
 }
 
 #[test]
@@ -65,9 +65,9 @@ fn conflict_looks_at_keys_and_fields() {
         .create("{type: LoadBalancer, annotations: {metallb.io/loadBalancerIPs: 192.0.2.1}}")
         .patch("spec: {loadBalancerIP: 192.0.2.1}")
         .says(expect![[r#"
-            denied: check conflict (LoadBalancer): annotation $aws-type: no controller claims the Service unless the chart's webhook gives it a class; set $aws-nlb-target-type to ip or instance
+            denied: LoadBalancer: annotation $aws-type does not work here: no controller claims the Service unless the chart's webhook gives it a class. To fix: set $aws-nlb-target-type to ip or instance. [check conflict]
             passed
-            denied: check conflict (LoadBalancer): annotation metallb.io/loadBalancerIPs: MetalLB assigns no address beside spec.loadBalancerIP; remove that field"#]]);
+            denied: LoadBalancer: annotation metallb.io/loadBalancerIPs does not work here: MetalLB assigns no address beside spec.loadBalancerIP. To fix: remove that field. [check conflict]"#]]);
 }
 
 #[test]
@@ -78,10 +78,10 @@ fn create_only_counts_adding_changing_and_removing_on_a_live_service() {
         .patch("annotations: {metallb.universe.tf/address-pool: null, metallb.io/address-pool: a}")
         .patch("annotations: {$aws-healthcheck-port: http, kube-vip.io/loadbalancerIPs: 192.0.2.1}")
         .says(expect![[r#"
-            denied: 3 findings:
-            - check createOnly (LoadBalancer): annotation metallb.universe.tf/address-pool is removed on a live load balancer, so MetalLB would ignore the edit; undo that, or recreate the Service
-            - check createOnly (LoadBalancer): annotation $aws-name is added on a live load balancer, so the AWS Load Balancer Controller would ignore the edit; undo that, or recreate the Service
-            - check createOnly (LoadBalancer): annotation $aws-scheme is changed on a live load balancer, so the AWS Load Balancer Controller would replace the load balancer or its address; undo that, or recreate the Service
+            denied: LoadBalancer has 3 problems:
+            - annotation metallb.universe.tf/address-pool is removed while the load balancer runs, so MetalLB would ignore the edit. To fix: undo that edit, or recreate the Service. [check createOnly]
+            - annotation $aws-name is added while the load balancer runs, so the AWS Load Balancer Controller would ignore the edit. To fix: undo that edit, or recreate the Service. [check createOnly]
+            - annotation $aws-scheme is changed while the load balancer runs, so the AWS Load Balancer Controller would replace the load balancer or its address. To fix: undo that edit, or recreate the Service. [check createOnly]
             passed
             passed"#]]);
 }
@@ -95,8 +95,8 @@ fn unknown_finds_the_right_name_under_a_wrong_prefix_on_a_service() {
         .create("labels: {prometheus.io/scrape: 'true', istio.io/rev: a, sidecar.istio.io/inject: 'true'}")
         .says(expect![[r#"
             passed
-              check unknown (LoadBalancer): annotation aws-load-balancer-scheme is not one that the AWS Load Balancer Controller reads; did you mean $aws-scheme?
-              check unknown (LoadBalancer): annotation metallb.org/address_pool is not one that MetalLB reads; did you mean metallb.io/address-pool?
+              LoadBalancer: annotation aws-load-balancer-scheme is not one that the AWS Load Balancer Controller reads; did you mean $aws-scheme? [check unknown]
+              LoadBalancer: annotation metallb.org/address_pool is not one that MetalLB reads; did you mean metallb.io/address-pool? [check unknown]
             passed
             passed
             passed"#]]);
@@ -108,7 +108,7 @@ fn misplaced_knows_one_providers_keys_on_an_ingress() {
         .create("{apiVersion: networking.k8s.io/v1, kind: Ingress, annotations: {traefik.ingress.kubernetes.io/service.sticky.cookie: 'true', $aws-name: a}}")
         .says(expect![[r#"
             passed
-              check misplaced (networking.k8s.io/Ingress): annotation traefik.ingress.kubernetes.io/service.sticky.cookie is meant for Services, where Traefik reads it; remove it here"#]]);
+              Ingress shop/app: annotation traefik.ingress.kubernetes.io/service.sticky.cookie is meant for Services, where Traefik reads it. To fix: remove it from this Ingress. [check misplaced]"#]]);
 }
 
 #[test]
@@ -120,14 +120,14 @@ fn invalid_looks_inside_a_value() {
         .create("annotations: {external-dns.alpha.kubernetes.io/hostname: 'https://example.com'}")
         .says(expect![[r#"
             passed
-              check invalid (LoadBalancer): annotation $aws-attributes has a bad item; for load_balancing.cross_zone.enabled use "true" or "false"
+              LoadBalancer: annotation $aws-attributes has an item with a bad value. To fix: for load_balancing.cross_zone.enabled use "true" or "false". [check invalid]
             passed
-              check invalid (LoadBalancer): annotation $aws-target-group-attributes has a bad item; did you mean preserve_client_ip.enabled?
-              check conflict (LoadBalancer): annotation $aws-target-group-attributes: it fails the reconcile of a Classic load balancer; set $aws-type to nlb or external
+              LoadBalancer: annotation $aws-target-group-attributes has an item with an unknown name; did you mean preserve_client_ip.enabled? [check invalid]
+              LoadBalancer: annotation $aws-target-group-attributes fails the reconcile of a Classic load balancer. To fix: set $aws-type to nlb or external. [check conflict]
             passed
-              check invalid (ClusterIP): annotation cloud.google.com/backend-config is "{\"80\": \"shop\"}", so GKE would fail to sync the Ingress; use JSON such as {"default": "NAME"} or {"ports": {"80": "NAME"}}
+              ClusterIP: annotation cloud.google.com/backend-config is "{\"80\": \"shop\"}", so GKE would fail to sync the Ingress. To fix: use JSON such as {"default": "NAME"} or {"ports": {"80": "NAME"}}. [check invalid]
             passed
-              check invalid (ClusterIP): annotation external-dns.alpha.kubernetes.io/hostname is "https://example.com", so external-dns would create no record for it; use bare host names, with at most 63 bytes between dots"#]]);
+              ClusterIP: annotation external-dns.alpha.kubernetes.io/hostname is "https://example.com", so external-dns would create no record for it. To fix: use bare host names, with at most 63 bytes between dots. [check invalid]"#]]);
 }
 
 #[test]
@@ -147,12 +147,12 @@ fn conflict_finds_a_port_that_every_possible_provider_misses() {
         .says(expect![[r#"
             passed
             passed
-              check conflict (LoadBalancer): annotation $aws-ssl-ports names port https, which spec.ports lacks, so the AWS Load Balancer Controller would fail to reconcile the Service
+              LoadBalancer: annotation $aws-ssl-ports names port https, which is not in spec.ports, so the AWS Load Balancer Controller would fail to reconcile the Service. To fix: correct the annotation, or add that port. [check conflict]
             passed
             passed
-              check conflict (LoadBalancer): annotation $aws-target-group-attributes.80 names port 80, which spec.ports lacks, so the AWS Load Balancer Controller would not apply it
+              LoadBalancer: annotation $aws-target-group-attributes.80 names port 80, which is not in spec.ports, so the AWS Load Balancer Controller would not apply it. To fix: correct the annotation, or add that port. [check conflict]
             passed
-              check conflict (ClusterIP): annotation cloud.google.com/neg names port 81, which spec.ports lacks, so GKE would fail to create its endpoint groups
+              ClusterIP: annotation cloud.google.com/neg names port 81, which is not in spec.ports, so GKE would fail to create its endpoint groups. To fix: correct the annotation, or add that port. [check conflict]
             passed"#]]);
 }
 
@@ -162,7 +162,7 @@ fn providers_that_agree_on_a_conflict_say_it_once() {
         .create("{type: LoadBalancer, spec: {loadBalancerSourceRanges: [0.0.0.0/0]}, annotations: {$beta/load-balancer-source-ranges: 192.0.2.0/24}}")
         .says(expect![[r#"
             passed
-              check conflict (LoadBalancer): annotation $beta/load-balancer-source-ranges: it has no effect beside spec.loadBalancerSourceRanges; keep the ranges in one place"#]]);
+              LoadBalancer: annotation $beta/load-balancer-source-ranges has no effect beside spec.loadBalancerSourceRanges. To fix: keep the ranges in one place. [check conflict]"#]]);
 }
 
 const CREATE_ONLY: &str = "checks: {createOnly: deny, deprecated: ignore, conflict: ignore}";
@@ -191,9 +191,9 @@ fn create_only_excuses_an_edit_that_builds_the_same() {
             passed
             passed
             passed
-            denied: check createOnly (LoadBalancer): annotation metallb.universe.tf/loadBalancerIPs is changed on a live load balancer, so MetalLB would replace the load balancer or its address; undo that, or recreate the Service
-            denied: check createOnly (LoadBalancer): annotation $beta/azure-load-balancer-internal is changed on a live load balancer, so the Azure cloud provider would replace the load balancer or its address; undo that, or recreate the Service
-            denied: check createOnly (LoadBalancer): annotation $aws-attributes is removed on a live load balancer, so the AWS Load Balancer Controller would ignore the edit; set the value that you want instead"#]]);
+            denied: LoadBalancer: annotation metallb.universe.tf/loadBalancerIPs is changed while the load balancer runs, so MetalLB would replace the load balancer or its address. To fix: undo that edit, or recreate the Service. [check createOnly]
+            denied: LoadBalancer: annotation $beta/azure-load-balancer-internal is changed while the load balancer runs, so the Azure cloud provider would replace the load balancer or its address. To fix: undo that edit, or recreate the Service. [check createOnly]
+            denied: LoadBalancer: annotation $aws-attributes is removed while the load balancer runs, so the AWS Load Balancer Controller would ignore the edit. To fix: keep the annotation, and set the value that you want. [check createOnly]"#]]);
 }
 
 #[test]
@@ -210,10 +210,10 @@ fn create_only_asks_the_providers_that_might_serve_the_service() {
         .patch("annotations: {metallb.io/address-pool: a, $beta/azure-load-balancer-internal: 'true'}")
         .says(expect![[r#"
             passed
-            denied: check createOnly (LoadBalancer): annotation $aws-internal is removed on a live load balancer, so the AWS cloud provider would ignore the edit; undo that, or recreate the Service
-            denied: check createOnly (LoadBalancer): annotation $aws-additional-resource-tags is added on a live load balancer, so the AWS cloud provider would ignore the edit; undo that, or recreate the Service
+            denied: LoadBalancer: annotation $aws-internal is removed while the load balancer runs, so the AWS cloud provider would ignore the edit. To fix: undo that edit, or recreate the Service. [check createOnly]
+            denied: LoadBalancer: annotation $aws-additional-resource-tags is added while the load balancer runs, so the AWS cloud provider would ignore the edit. To fix: undo that edit, or recreate the Service. [check createOnly]
             passed
-            denied: check createOnly (LoadBalancer): annotation metallb.io/address-pool is added on a live load balancer, so MetalLB would replace the load balancer or its address; undo that, or recreate the Service"#]]);
+            denied: LoadBalancer: annotation metallb.io/address-pool is added while the load balancer runs, so MetalLB would replace the load balancer or its address. To fix: undo that edit, or recreate the Service. [check createOnly]"#]]);
 }
 
 #[test]
@@ -221,7 +221,7 @@ fn create_only_lets_ignored_keys_go_with_the_load_balancer() {
     Cluster::with("checks: {createOnly: deny, misplaced: ignore}")
         .having("{type: LoadBalancer, annotations: {$aws-type: nlb-ip, $aws-name: a, load-balancer.hetzner.cloud/location: fsn1}}")
         .patch("{type: ClusterIP, annotations: {$aws-name: null, load-balancer.hetzner.cloud/location: null}}")
-        .says(expect![[r#"denied: check createOnly (ClusterIP): annotation $aws-name is removed on a live load balancer, so the AWS Load Balancer Controller would ignore the edit; undo that, or recreate the Service"#]]);
+        .says(expect!["denied: ClusterIP: annotation $aws-name is removed while the load balancer runs, so the AWS Load Balancer Controller would ignore the edit. To fix: undo that edit, or recreate the Service. [check createOnly]"]);
 }
 
 #[test]
@@ -232,7 +232,7 @@ fn create_only_tells_an_authors_id_from_the_controllers() {
         .patch("annotations: {loadbalancer.openstack.org/load-balancer-id: b}")
         .says(expect![[r#"
             passed
-            denied: check createOnly (LoadBalancer): annotation loadbalancer.openstack.org/load-balancer-id is changed on a live load balancer, so the OpenStack cloud controller would leave the old load balancer behind; undo that, or exempt the controller if it must replace its id"#]]);
+            denied: LoadBalancer: annotation loadbalancer.openstack.org/load-balancer-id is changed while the load balancer runs, so the OpenStack cloud controller would leave the old load balancer behind. To fix: undo that edit, or if the controller made it, ask an administrator to exempt its user. [check createOnly]"#]]);
 }
 
 #[test]
@@ -241,8 +241,8 @@ fn misplaced_only_warns_of_a_key_that_a_role_selects_on() {
         .create("annotations: {tailscale.com/funnel: 'true', $aws-name: a}")
         .says(expect![[r#"
             patched: {"tailscale.com/funnel":"true"}
-              check misplaced (ClusterIP): stripped annotation $aws-name, which is meant for LoadBalancer Services
-              check misplaced (ClusterIP): annotation tailscale.com/funnel is meant for Ingresses, where the Tailscale operator reads it; remove it here"#]]);
+              ClusterIP: the policy removed annotation $aws-name, which is meant for LoadBalancer Services. [check misplaced]
+              ClusterIP: annotation tailscale.com/funnel is meant for Ingresses, where the Tailscale operator reads it. To fix: remove it from this Service. [check misplaced]"#]]);
 }
 
 #[test]
@@ -253,5 +253,5 @@ fn the_keys_that_keep_a_service_private_are_neither_misplaced_nor_deprecated() {
         .says(expect![[r#"
             passed
             passed
-              check misplaced (ClusterIP): annotation $aws-type is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here"#]]);
+              ClusterIP: annotation $aws-type is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it. To fix: remove it from this Service. [check misplaced]"#]]);
 }

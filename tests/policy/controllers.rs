@@ -11,7 +11,7 @@ fn a_key_whose_change_is_applied_can_have_its_removal_ignored() {
         .patch("annotations: {load-balancer.hetzner.cloud/uses-proxyprotocol: null}")
         .patch("annotations: {load-balancer.hetzner.cloud/uses-proxyprotocol: 'false'}")
         .says(expect![[r#"
-            denied: check createOnly (LoadBalancer): annotation load-balancer.hetzner.cloud/uses-proxyprotocol is removed on a live load balancer, so the Hetzner cloud controller would ignore the edit; set the value that you want instead
+            denied: LoadBalancer: annotation load-balancer.hetzner.cloud/uses-proxyprotocol is removed while the load balancer runs, so the Hetzner cloud controller would ignore the edit. To fix: keep the annotation, and set the value that you want. [check createOnly]
             passed"#]]);
 }
 
@@ -23,7 +23,7 @@ fn a_classic_load_balancer_takes_new_tags_and_subnets_but_loses_no_tag() {
         .patch("annotations: {$aws-additional-resource-tags: null}")
         .says(expect![[r#"
             passed
-            denied: check createOnly (LoadBalancer): annotation $aws-additional-resource-tags is removed on a live load balancer, so the AWS cloud provider would ignore the edit; set the value that you want instead"#]]);
+            denied: LoadBalancer: annotation $aws-additional-resource-tags is removed while the load balancer runs, so the AWS cloud provider would ignore the edit. To fix: keep the annotation, and set the value that you want. [check createOnly]"#]]);
 }
 
 #[test]
@@ -33,7 +33,7 @@ fn the_older_gke_subnet_key_is_a_key_of_its_own() {
         .patch("annotations: {networking.gke.io/internal-load-balancer-subnet: null, networking.gke.io/load-balancer-subnet: a}")
         .says(expect![[r#"
             passed
-            denied: check createOnly (LoadBalancer): annotation networking.gke.io/internal-load-balancer-subnet is removed on a live load balancer, so GKE would replace the load balancer or its address; undo that, or recreate the Service"#]]);
+            denied: LoadBalancer: annotation networking.gke.io/internal-load-balancer-subnet is removed while the load balancer runs, so GKE would replace the load balancer or its address. To fix: undo that edit, or recreate the Service. [check createOnly]"#]]);
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn providers_that_share_a_conflict_report_it_once() {
         .patch("spec: {loadBalancerSourceRanges: [0.0.0.0/0]}")
         .says(expect![[r#"
             passed
-            denied: check conflict (LoadBalancer): annotation $beta/load-balancer-source-ranges: it has no effect beside spec.loadBalancerSourceRanges; keep the ranges in one place"#]]);
+            denied: LoadBalancer: annotation $beta/load-balancer-source-ranges has no effect beside spec.loadBalancerSourceRanges. To fix: keep the ranges in one place. [check conflict]"#]]);
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn an_invented_external_dns_key_passes_and_a_misspelt_one_does_not() {
         .create("annotations: {external-dns.alpha.kubernetes.io/hostnmae: a.example.com}")
         .says(expect![[r#"
             passed
-            denied: check unknown (ClusterIP): annotation external-dns.alpha.kubernetes.io/hostnmae is not one that external-dns reads; did you mean external-dns.alpha.kubernetes.io/hostname?"#]]);
+            denied: ClusterIP: annotation external-dns.alpha.kubernetes.io/hostnmae is not one that external-dns reads; did you mean external-dns.alpha.kubernetes.io/hostname? [check unknown]"#]]);
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn app_protocol_hides_azures_probe_protocol_only_where_every_port_has_another() 
         .create(&service("http", "{port: 80, appProtocol: HTTP}"))
         .create(&service("tcp", "{port: 5432, appProtocol: postgresql}"))
         .says(expect![[r#"
-            denied: check conflict (LoadBalancer): annotation $beta/azure-load-balancer-health-probe-protocol: it has no effect, since each port's appProtocol wins over it; change those, or use $beta/port_PORT_health-probe_protocol
+            denied: LoadBalancer: annotation $beta/azure-load-balancer-health-probe-protocol has no effect, since each port's appProtocol wins over it. To fix: change those, or use $beta/port_PORT_health-probe_protocol. [check conflict]
             passed
             passed
             passed"#]]);
@@ -82,7 +82,7 @@ fn a_tailscale_host_name_needs_a_service_that_is_on_the_tailnet() {
         .create("annotations: {tailscale.com/hostname: web, tailscale.com/expose: 'true'}")
         .create("{type: LoadBalancer, annotations: {tailscale.com/hostname: web}, spec: {loadBalancerClass: tailscale}}")
         .says(expect![[r#"
-            denied: check conflict (ClusterIP): annotation tailscale.com/hostname: it has no effect, since nothing puts this Service on the tailnet; add tailscale.com/expose, or remove it
+            denied: ClusterIP: annotation tailscale.com/hostname has no effect, since nothing puts this Service on the tailnet. To fix: add tailscale.com/expose, or remove it. [check conflict]
             passed
             passed"#]]);
 }
@@ -93,7 +93,7 @@ fn an_older_alibaba_spelling_needs_what_the_current_one_needs() {
         .create("{type: LoadBalancer, annotations: {$beta/alicloud-loadbalancer-acl-id: a}}")
         .create("{type: LoadBalancer, annotations: {$beta/alibaba-cloud-loadbalancer-acl-id: a, $beta/alicloud-loadbalancer-acl-status: 'on'}}")
         .says(expect![[r#"
-            denied: check conflict (LoadBalancer): annotation $beta/alicloud-loadbalancer-acl-id: it has no effect without $beta/alibaba-cloud-loadbalancer-acl-status; add that key
+            denied: LoadBalancer: annotation $beta/alicloud-loadbalancer-acl-id has no effect without $beta/alibaba-cloud-loadbalancer-acl-status. To fix: add that key. [check conflict]
             passed"#]]);
 }
 

@@ -63,16 +63,30 @@ fn the_reference_names_every_setting() {
     assert_eq!(missing, [""; 0]);
 }
 
+/// The anchors that GitHub gives a page's headings.
+fn anchors(page: &str) -> Vec<String> {
+    let outside_code = page.split("```").step_by(2).flat_map(str::lines);
+    let headings = outside_code.filter(|line| line.starts_with('#'));
+    let is_kept = |c: &char| c.is_alphanumeric() || " -_".contains(*c);
+    let words = |heading: &str| heading.chars().filter(is_kept).collect::<String>();
+    headings.map(|heading| words(heading).trim().to_lowercase().replace(' ', "-")).collect()
+}
+
 #[test]
-fn links_between_pages_lead_somewhere() {
-    for page in pages() {
+fn links_lead_to_a_file_and_a_heading_that_exist() {
+    let elsewhere =
+        ["SECURITY.md", "catalog/README.md", "dev/clouds/README.md", "tests/acceptance/README.md"];
+    let mut broken = Vec::new();
+    for page in pages().into_iter().chain(elsewhere.map(path)) {
         for link in fs::read_to_string(&page).unwrap().split("](").skip(1) {
-            let target = link.split([')', '#']).next().unwrap();
-            assert!(
-                target.contains("://") || page.parent().unwrap().join(target).exists(),
-                "{}: {target}",
-                page.display()
-            );
+            let link = link.split(')').next().unwrap();
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_anchor = || anchors(&fs::read_to_string(&target).unwrap()).iter().any(|it| it == anchor);
+            if !(link.contains("://") || target.exists() && (anchor.is_empty() || has_anchor())) {
+                broken.push(format!("{}: {link}", page.display()));
+            }
         }
     }
+    assert_eq!(broken, [""; 0]);
 }

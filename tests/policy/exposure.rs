@@ -18,11 +18,11 @@ fn private_adds_what_is_absent_and_overrides_nothing() {
         .create("type: NodePort")
         .says(expect![[r#"
             patched: {"$aws-internal":"true","$aws-scheme":"internal"}
-              rule a (LoadBalancer): added annotation $aws-internal: "true" to keep it private
-              rule a (LoadBalancer): added annotation $aws-scheme: "internal" to keep it private
-            denied: rule a (LoadBalancer): must be private, but is public: the AWS Load Balancer Controller gives it a public address with $aws-scheme "internet-facing"; set $aws-scheme to "internal" and $aws-internal to "true", or ask an administrator to approve it
-            denied: rule a (LoadBalancer): must be private, but no listed provider serves the class "example.com/lb"; use a spec.loadBalancerClass that a listed provider serves or network.loadBalancerClasses declares private, or none, or ask an administrator to approve it
-            denied: rule a (ClusterIP): must be private, but is public: spec.externalIPs holds the public address "203.0.113.5"; remove that address, or ask an administrator to approve it
+              LoadBalancer: the policy added annotation $aws-internal: "true" to keep it private. [rule a]
+              LoadBalancer: the policy added annotation $aws-scheme: "internal" to keep it private. [rule a]
+            denied: LoadBalancer must be private, but the AWS Load Balancer Controller gives it a public address, because $aws-scheme is "internet-facing". To fix: set that annotation to "internal" and set $aws-internal to "true", or ask an administrator to approve it. [rule a]
+            denied: LoadBalancer must be private, but its class "example.com/lb" is not known to be private. To fix: set spec.loadBalancerClass to a private class ("service.k8s.aws/nlb"), or ask an administrator to approve it or to declare that class in network.loadBalancerClasses. [rule a]
+            denied: ClusterIP must be private, but spec.externalIPs holds the public address "203.0.113.5". To fix: remove that address, or ask an administrator to approve it. [rule a]
             passed"#]]);
 }
 
@@ -37,12 +37,12 @@ fn the_twin_and_a_trial_say_what_the_repair_would_add() {
             .create("type: LoadBalancer");
     }
     cluster.says(expect![[r#"
-        denied: rule a (LoadBalancer): must be private, but annotation networking.gke.io/load-balancer-type is missing; set it to "Internal"
+        denied: LoadBalancer must be private, but annotation networking.gke.io/load-balancer-type is missing. To fix: set it to "Internal". [rule a]
         passed
-          rule a (LoadBalancer): would add annotation networking.gke.io/load-balancer-type: "Internal" to keep it private
-        denied: rule a (LoadBalancer): must be private, but is public: GKE gives it a public address; set networking.gke.io/load-balancer-type to "Internal", or ask an administrator to approve it
+          LoadBalancer: the policy would add annotation networking.gke.io/load-balancer-type: "Internal" to keep it private. [rule a]
+        denied: LoadBalancer must be private, but GKE gives it a public address. To fix: set networking.gke.io/load-balancer-type to "Internal", or ask an administrator to approve it. [rule a]
         passed
-          rule a (LoadBalancer): would repair: must be private, but is public: GKE gives it a public address; set networking.gke.io/load-balancer-type to "Internal", or ask an administrator to approve it"#]]);
+          LoadBalancer must be private, but GKE gives it a public address. To fix: set networking.gke.io/load-balancer-type to "Internal", or ask an administrator to approve it. The policy would repair this, but only warns for now. [rule a]"#]]);
 }
 
 #[test]
@@ -55,10 +55,10 @@ fn a_live_load_balancer_may_stay_as_it_is_and_gets_its_keys_back() {
         .replace("type: LoadBalancer")
         .says(expect![[r#"
             passed
-              rule a (LoadBalancer): an edit would replace the load balancer or its address, so recreate the Service: must be private, but is restricted: the Azure cloud provider gives it a public address; set $beta/azure-load-balancer-internal to "true", or ask an administrator to approve it
-            denied: rule a (LoadBalancer): must be private, but is public: the Azure cloud provider gives it a public address; under the Azure cloud provider, this update lets anyone in: undo that
+              LoadBalancer must be private, but the Azure cloud provider gives it a public address. To fix: set $beta/azure-load-balancer-internal to "true". Caution: that edit would replace the load balancer or its address, so plan to recreate the Service. This is not new, so it is only a warning. [rule a]
+            denied: LoadBalancer must be private, but the Azure cloud provider gives it a public address, and this update lets anyone in. To fix: undo that edit, or ask an administrator to approve it. [rule a]
             patched: {"$beta/azure-load-balancer-internal":"true"}
-              rule a (LoadBalancer): put annotation $beta/azure-load-balancer-internal back to its stored value "true" (or else the Azure cloud provider would replace the load balancer or its address)"#]]);
+              LoadBalancer: the policy put annotation $beta/azure-load-balancer-internal back to its stored value "true", since the Azure cloud provider would otherwise replace the load balancer or its address. [rule a]"#]]);
 }
 
 #[test]
@@ -69,9 +69,9 @@ fn private_on_paper_is_denied() {
         .patch("annotations: {$aws-internal: 'true'}")
         .says(expect![[r#"
             passed
-              rule a (LoadBalancer): must be private, but is public: the AWS cloud provider gives it a public address; the live load balancer cannot change, so recreate the Service, and set $aws-internal to "true", or ask an administrator to approve it (not new, so only a warning)
-            denied: rule a (LoadBalancer): the AWS cloud provider would ignore the edit of $aws-internal, and keep an address that is more open than its annotations then say; undo that edit, or recreate it
-              check createOnly (LoadBalancer): annotation $aws-internal is added on a live load balancer, so the AWS cloud provider would ignore the edit; undo that, or recreate the Service"#]]);
+              LoadBalancer must be private, but the AWS cloud provider gives it a public address. To fix: set $aws-internal to "true", then recreate the Service, or ask an administrator to approve it. This is not new, so it is only a warning. [rule a]
+            denied: LoadBalancer: the AWS cloud provider would ignore the edit of $aws-internal, and keep a more open address than the annotations would show. To fix: undo that edit, or recreate the Service. [rule a]
+              LoadBalancer: annotation $aws-internal is added while the load balancer runs, so the AWS cloud provider would ignore the edit. To fix: undo that edit, or recreate the Service. [check createOnly]"#]]);
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn dropping_an_exception_makes_the_finding_new() {
         .patch("labels: null")
         .says(expect![[r#"
             passed
-            denied: rule a (LoadBalancer): an edit would replace the load balancer or its address, so recreate the Service: must be private, but is public: GKE gives it a public address; set networking.gke.io/load-balancer-type to "Internal", or ask an administrator to approve it"#]]);
+            denied: LoadBalancer must be private, but GKE gives it a public address. To fix: set networking.gke.io/load-balancer-type to "Internal", or ask an administrator to approve it. Caution: that edit would replace the load balancer or its address, so plan to recreate the Service. [rule a]"#]]);
 }
 
 #[test]
@@ -94,9 +94,9 @@ fn the_repairs_key_is_listed_but_a_rule_can_forbid_it() {
     }
     cluster.says(expect![[r#"
         patched: {"networking.gke.io/load-balancer-type":"Internal"}
-          rule a (LoadBalancer): added annotation networking.gke.io/load-balancer-type: "Internal" to keep it private
-        denied: rule a (LoadBalancer): must be private, but is public: GKE gives it a public address; it needs annotation networking.gke.io/load-balancer-type, which rule b forbids: the two conflict, which an administrator must settle
-        denied: rule a (LoadBalancer): must be private, but is public: GKE gives it a public address; it needs annotation networking.gke.io/load-balancer-type, which rule b forbids: the two conflict, which an administrator must settle"#]]);
+          LoadBalancer: the policy added annotation networking.gke.io/load-balancer-type: "Internal" to keep it private. [rule a]
+        denied: LoadBalancer must be private, but that needs annotation networking.gke.io/load-balancer-type, which rule b forbids. To fix: an administrator must settle that conflict. [rule a]
+        denied: LoadBalancer must be private, but that needs annotation networking.gke.io/load-balancer-type, which rule b forbids. To fix: an administrator must settle that conflict. [rule a]"#]]);
 }
 
 #[test]
@@ -110,10 +110,10 @@ fn an_allow_list_tells_an_authors_id_from_the_controllers() {
         .patch(&id("a"))
         .patch(&id("b"))
         .says(expect![[r#"
-            denied: rule a (LoadBalancer): annotation loadbalancer.openstack.org/load-balancer-id is on no allow-list; remove it
+            denied: LoadBalancer: annotation loadbalancer.openstack.org/load-balancer-id is not among the allowed annotations. To fix: remove it. [rule a]
             passed
             passed
-            denied: rule a (LoadBalancer): annotation loadbalancer.openstack.org/load-balancer-id is on no allow-list; remove it"#]]);
+            denied: LoadBalancer: annotation loadbalancer.openstack.org/load-balancer-id is not among the allowed annotations. To fix: remove it. [rule a]"#]]);
 }
 
 #[test]
@@ -124,13 +124,13 @@ fn a_strip_is_judged_by_its_effect() {
         .create("{type: LoadBalancer, annotations: {$aws-security-groups: sg-1}}")
         .create("annotations: {$aws-security-groups: sg-1}")
         .says(expect![[r#"
-            denied: rule a (LoadBalancer): without this key the AWS cloud provider would take the Service and make it public, so see to that first: annotation $aws-type is not allowed; remove it
+            denied: LoadBalancer: annotation $aws-type is not allowed, but without it the AWS cloud provider would take over the Service and make it public. To fix: keep the load balancer closed in another way, and then remove it. [rule a]
             patched: {"$aws-internal":"true","$aws-scheme":"internal"}
-              rule a (LoadBalancer): stripped annotation $aws-type
-            denied: rule a (LoadBalancer): without this key the load balancer could become public, so see to that first: annotation $aws-security-groups is not allowed; remove it
+              LoadBalancer: the policy removed annotation $aws-type. [rule a]
+            denied: LoadBalancer: annotation $aws-security-groups is not allowed, but without it the load balancer could become public. To fix: keep the load balancer closed in another way, and then remove it. [rule a]
             patched: {"$own/stripped":"$aws-security-groups"}
-              rule a (ClusterIP): stripped annotation $aws-security-groups
-              policy (ClusterIP): noted the stripped keys in annotation $own/stripped; a change to LoadBalancer will need them back"#]]);
+              ClusterIP: the policy removed annotation $aws-security-groups. [rule a]
+              ClusterIP: the policy noted the removal in annotation $own/stripped, since a change to LoadBalancer will need the removed annotations back."#]]);
 }
 
 #[test]
@@ -149,14 +149,14 @@ fn spec_fields_are_judged_and_never_changed() {
     .patch("labels: {a: b}")
     .patch("spec: {externalIPs: [10.0.0.2]}")
     .says(expect![[r#"
-        denied: 2 findings:
-        - rule a (NodePort): spec.externalIPs is not allowed; remove it
-        - rule a (NodePort): spec.type has "NodePort"; use "ClusterIP" or "LoadBalancer"
-        denied: rule b (LoadBalancer): spec.loadBalancerSourceRanges is required; add it
-        denied: rule b (LoadBalancer): spec.loadBalancerSourceRanges has "0.0.0.0/0"; use an address or range within 10.0.0.0/8
+        denied: NodePort has 2 problems:
+        - spec.externalIPs is not allowed. To fix: remove it. [rule a]
+        - spec.type may not be "NodePort". To fix: use "ClusterIP" or "LoadBalancer". [rule a]
+        denied: LoadBalancer: spec.loadBalancerSourceRanges is required. To fix: add it. [rule b]
+        denied: LoadBalancer: spec.loadBalancerSourceRanges may not include "0.0.0.0/0". To fix: use an address or range within 10.0.0.0/8. [rule b]
         passed
-          rule a (ClusterIP): spec.externalIPs is not allowed; remove it (not new, so only a warning)
-        denied: rule a (ClusterIP): spec.externalIPs is not allowed; remove it"#]]);
+          ClusterIP: spec.externalIPs is not allowed. To fix: remove it. This is not new, so it is only a warning. [rule a]
+        denied: ClusterIP: spec.externalIPs is not allowed. To fix: remove it. [rule a]"#]]);
 }
 
 #[test]
@@ -165,9 +165,9 @@ fn asking_for_a_controller_that_only_might_have_served_is_new() {
         .having("{type: LoadBalancer, annotations: {$aws-internal: 'true', $aws-scheme: internet-facing}}")
         .patch("annotations: {$aws-type: nlb-ip}")
         .says(expect![[r#"
-            denied: rule a (LoadBalancer): an edit would replace the load balancer or its address, so recreate the Service: must be private, but is public: the AWS Load Balancer Controller gives it a public address with $aws-scheme "internet-facing"; set $aws-scheme to "internal", or ask an administrator to approve it
-              check createOnly (LoadBalancer): annotation $aws-type is added on a live load balancer, so the AWS Load Balancer Controller would leave the old load balancer behind; undo that, or recreate the Service
-              check deprecated (LoadBalancer): annotation $aws-internal is deprecated; use $aws-scheme"#]]);
+            denied: LoadBalancer must be private, but the AWS Load Balancer Controller gives it a public address, because $aws-scheme is "internet-facing". To fix: set that annotation to "internal", or ask an administrator to approve it. Caution: that edit would replace the load balancer or its address, so plan to recreate the Service. [rule a]
+              LoadBalancer: annotation $aws-type is added while the load balancer runs, so the AWS Load Balancer Controller would leave the old load balancer behind. To fix: undo that edit, or recreate the Service. [check createOnly]
+              LoadBalancer: annotation $aws-internal is deprecated. To fix: use $aws-scheme. [check deprecated]"#]]);
 }
 
 #[test]
@@ -177,5 +177,5 @@ fn an_unknown_level_does_not_hide_ranges_that_open_up() {
             "{type: LoadBalancer, annotations: {$aws-type: nlb-ip, $aws-security-group-prefix-lists: pl-1}}",
         )
         .patch("spec: {loadBalancerSourceRanges: [0.0.0.0/0]}")
-        .says(expect!["denied: rule a (LoadBalancer): must be private, but the AWS Load Balancer Controller may make it public; under the AWS Load Balancer Controller, this update lets anyone in over IPv4: undo that"]);
+        .says(expect!["denied: LoadBalancer must be private, but the AWS Load Balancer Controller may make it public, and this update lets anyone in over IPv4. To fix: undo that edit, or ask an administrator to approve it. [rule a]"]);
 }

@@ -13,9 +13,9 @@ fn a_change_of_type_tolerates_only_keys_as_stored() {
         .patch("{type: ClusterIP, annotations: {kubernetes.digitalocean.com/load-balancer-id: other}}")
         .patch("type: ClusterIP")
         .says(expect![[r#"
-            denied: rule a (ClusterIP): annotation kubernetes.digitalocean.com/load-balancer-id is not allowed; remove it
+            denied: ClusterIP: annotation kubernetes.digitalocean.com/load-balancer-id is not allowed. To fix: remove it. [rule a]
             passed
-              rule a (ClusterIP): annotation kubernetes.digitalocean.com/load-balancer-id is not allowed; remove it (left as stored while a load balancer may still run)"#]]);
+              ClusterIP: annotation kubernetes.digitalocean.com/load-balancer-id is not allowed. To fix: remove it. Caution: wait until the load balancer is deleted, since its controller still needs this annotation. [rule a]"#]]);
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn no_finding_on_a_stored_key_keeps_a_load_balancer_from_changing_type() {
     .patch(&format!("{{type: ClusterIP, annotations: {{{RANGES}: null}}}}"))
     .says(expect![[r#"
         passed
-          check invalid (ClusterIP): annotation $aws-scheme is "Internal", so the AWS Load Balancer Controller would fail to reconcile the Service; use "internal" or "internet-facing" (left as stored while a load balancer may still run)"#]]);
+          ClusterIP: annotation $aws-scheme is "Internal", so the AWS Load Balancer Controller would fail to reconcile the Service. To fix: use "internal" or "internet-facing". Caution: wait until the load balancer is deleted, since its controller still needs this annotation. [check invalid]"#]]);
 }
 
 #[test]
@@ -43,12 +43,12 @@ fn recorded_ranges_go_with_the_type_unless_the_load_balancer_stays() {
     .patch("type: ClusterIP")
     .says(expect![[r#"
         patched: {"$own/added.a":"{\"annotations\":{\"$beta/load-balancer-source-ranges\":\"192.0.2.0/24\"}}","$beta/load-balancer-source-ranges":"192.0.2.0/24"}
-          rule a (LoadBalancer): added annotation $beta/load-balancer-source-ranges: "192.0.2.0/24"
+          LoadBalancer: the policy added annotation $beta/load-balancer-source-ranges: "192.0.2.0/24". [rule a]
         patched:
-          trackAs (ClusterIP): stripped annotation $beta/load-balancer-source-ranges, which this policy added and only a LoadBalancer may have
+          ClusterIP: the policy removed annotation $beta/load-balancer-source-ranges, which it added before and only a LoadBalancer may have. [trackAs]
         patched: {"$own/added.a":"{\"annotations\":{\"$beta/load-balancer-source-ranges\":\"192.0.2.0/24\"}}","$aws-type":"nlb-ip","$beta/load-balancer-source-ranges":"192.0.2.0/24"}
-          rule a (LoadBalancer): added annotation $beta/load-balancer-source-ranges: "192.0.2.0/24"
-        denied: policy (ClusterIP): $beta/load-balancer-source-ranges must go with the type, but the AWS Load Balancer Controller would keep the load balancer, with wider access, because of $aws-type; keep the type, or recreate the Service without them"#]]);
+          LoadBalancer: the policy added annotation $beta/load-balancer-source-ranges: "192.0.2.0/24". [rule a]
+        denied: ClusterIP: changing the type drops $beta/load-balancer-source-ranges, but the AWS Load Balancer Controller would keep the load balancer, open to more callers, because of $aws-type. To fix: keep the type, or recreate the Service without what keeps it."#]]);
 }
 
 #[test]
@@ -60,7 +60,7 @@ rules: [{name: a, annotations: {default: {metallb.io/address-pool: b}}}]",
     )
     .having("{type: LoadBalancer, annotations: {metallb.universe.tf/address-pool: a}}")
     .replace("type: LoadBalancer")
-    .says(expect![[r#"denied: rule a (LoadBalancer): annotation metallb.universe.tf/address-pool must keep its stored value "a" (not repaired: role legacy selects on it)"#]]);
+    .says(expect![[r#"denied: LoadBalancer: annotation metallb.universe.tf/address-pool must stay as it is stored, and a repair would change which rules apply (by the role legacy). To fix: set it back to "a". [rule a]"#]]);
 }
 
 #[test]
@@ -75,16 +75,16 @@ fn only_an_exact_name_turns_the_marker_off() {
     }
     cluster.says(expect![[r#"
         patched: {"$own/stripped":"$aws-scheme"}
-          rule a (ClusterIP): stripped annotation $aws-scheme
-          policy (ClusterIP): noted the stripped keys in annotation $own/stripped; a change to LoadBalancer will need them back
+          ClusterIP: the policy removed annotation $aws-scheme. [rule a]
+          ClusterIP: the policy noted the removal in annotation $own/stripped, since a change to LoadBalancer will need the removed annotations back.
         patched: {"$own/stripped":"$aws-scheme"}
-          rule a (ClusterIP): stripped annotation $aws-scheme
-          policy (ClusterIP): noted the stripped keys in annotation $own/stripped; a change to LoadBalancer will need them back
+          ClusterIP: the policy removed annotation $aws-scheme. [rule a]
+          ClusterIP: the policy noted the removal in annotation $own/stripped, since a change to LoadBalancer will need the removed annotations back.
         patched: {"$own/stripped":"$aws-scheme"}
-          rule a (ClusterIP): stripped annotation $aws-scheme
-          policy (ClusterIP): noted the stripped keys in annotation $own/stripped; a change to LoadBalancer will need them back
+          ClusterIP: the policy removed annotation $aws-scheme. [rule a]
+          ClusterIP: the policy noted the removal in annotation $own/stripped, since a change to LoadBalancer will need the removed annotations back.
         patched:
-          rule a (ClusterIP): stripped annotation $aws-scheme"#]]);
+          ClusterIP: the policy removed annotation $aws-scheme. [rule a]"#]]);
 }
 
 #[test]
@@ -100,11 +100,11 @@ fn a_repair_that_the_api_server_would_refuse_is_a_denial() {
         .settings("rules: [{name: a, annotations: {default: {owner: platform}}}]")
         .create(&big((256 << 10) - 10))
         .says(expect![[r#"
-            denied: rule a (ClusterIP): label team is missing; add it (the default is "team-nnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn") (not repaired: a label's value is at most 63 letters, digits, '-', '_' or '.', with a letter or digit at each end)
-            denied: rule a (ClusterIP): annotation $beta/load-balancer-source-ranges is missing; add it (the default is "shop") (not repaired: Kubernetes takes this annotation only on a LoadBalancer)
-            denied: rule a (LoadBalancer): annotation $beta/load-balancer-source-ranges is missing; add it (the default is "shop") (not repaired: Kubernetes takes only ranges such as 10.0.0.0/8 there)
-            denied: rule a (ClusterIP): annotation a/kkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkk is now called a.example/longer-kkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkk; rename it (not repaired: Kubernetes would refuse that key)
-            denied: rule a (ClusterIP): annotation owner is missing; add it (the default is "platform") (not repaired: the annotations would pass Kubernetes' limit of 256 KiB; shorten others first)"#]]);
+            denied: ClusterIP Service nnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn/app: label team is missing, but Kubernetes would refuse the rule's value (a label has at most 63 letters, digits, '-', '_' or '.', and a letter or digit at each end). To fix: add it with a value of your own. [rule a]
+            denied: ClusterIP: annotation $beta/load-balancer-source-ranges is missing, but Kubernetes takes this annotation only on a LoadBalancer. To fix: an administrator must correct the rule. [rule a]
+            denied: LoadBalancer: annotation $beta/load-balancer-source-ranges is missing, but Kubernetes would refuse the rule's value, which is no list of ranges such as 10.0.0.0/8. To fix: add it with a value of your own. [rule a]
+            denied: ClusterIP: annotation a/kkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkk is now called a.example/longer-kkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkk, but Kubernetes would refuse that key. To fix: an administrator must correct the rule. [rule a]
+            denied: ClusterIP: annotation owner is missing, but Kubernetes allows only 256 KiB of annotations, which leaves no room. To fix: shorten other annotations. [rule a]"#]]);
 }
 
 #[test]
@@ -132,11 +132,11 @@ fn a_rule_moves_to_another_deployment_with_its_key() {
         .patch("{}")
         .says(expect![[r#"
             patched: {"$own/added.b":"{\"labels\":{\"team\":\"a\"}}"} {"team":"a"}
-              rule team (ClusterIP): added label team: "a"
+              ClusterIP: the policy added label team: "a". [rule team]
             patched: {"$own/added.a":"{\"labels\":{\"team\":\"a\"}}","$own/added.b":"{\"labels\":{\"team\":\"a\"}}"} {"team":"a"}
             patched: {"$own/added.a":"{\"labels\":{\"team\":\"a\"}}"} {"team":"a"}
             patched:
-              trackAs (ClusterIP): stripped label team, which this policy added and no rule gives now"#]]);
+              ClusterIP: the policy removed label team, which it added before and no rule asks for now. [trackAs]"#]]);
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn rules_that_ask_for_opposites_are_both_named() {
         .settings("rules: [{name: a, annotations: {set: {k: x}}}, {name: b, annotations: {values: {k: {oneOf: [y]}}}}]")
         .create("annotations: {k: y}")
         .says(expect![[r#"
-            denied: rule a (ClusterIP): annotation k is required; add it (rule b asks for the opposite: the two conflict, which an administrator must settle)
-            denied: rule b (ClusterIP): annotation k is not allowed; remove it (rule a asks for the opposite: the two conflict, which an administrator must settle)
-            denied: rule b (ClusterIP): annotation k has "x"; use "y" (rule a asks for the opposite: the two conflict, which an administrator must settle)"#]]);
+            denied: ClusterIP: annotation k is required. To fix: an administrator must settle a conflict, since this rule wants you to add it, and rule b forbids that. [rule a]
+            denied: ClusterIP: annotation k is not allowed. To fix: an administrator must settle a conflict, since this rule wants you to remove it, and rule a forbids that. [rule b]
+            denied: ClusterIP: annotation k may not be "x". To fix: an administrator must settle a conflict, since this rule wants you to use "y", and rule a forbids that. [rule b]"#]]);
 }

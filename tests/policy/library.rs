@@ -43,11 +43,11 @@ rules:
         expect![[r#"
             0 changes, None
             0 changes, None
-              Warned check misplaced (Service): would strip annotation $aws-scheme, which is meant for LoadBalancer Services
+              Warned the policy would remove annotation $aws-scheme, which is meant for LoadBalancer Services. [check misplaced]
             0 changes, None
-              Warned rule a (Service): would strip annotation debug
-              Denied rule a (Service): annotation owner is required; add it
-              Denied rule b (Service): annotation risky is not allowed; remove it"#]],
+              Warned the policy would remove annotation debug. [rule a]
+              Denied annotation owner is required. To fix: add it. [rule a]
+              Denied annotation risky is not allowed. To fix: remove it. [rule b]"#]],
     );
 }
 
@@ -66,10 +66,9 @@ rules: [{name: a, maxExposure: private, annotations: {set: {tier: a}, values: {'
         expect![[r#"
             0 changes, Some(Unknown)
             0 changes, Some(Private)
-              Denied rule a (ClusterIP): annotation other has "$${A}"; use a value that matches [a-z0-9.]+
-              Denied rule a (ClusterIP): annotation risky is not allowed; remove it
-            0 changes, None
-              Warned rule a (Service): would add annotation tier: "a""#]],
+              Denied annotation other may not be "$${A}". To fix: use a value that matches `[a-z0-9.]+`. [rule a]
+              Denied annotation risky is not allowed. To fix: remove it. [rule a]
+            0 changes, None"#]],
     );
 }
 

@@ -216,7 +216,7 @@ fn thousands_of_keys_meet_a_thousand_rules() {
         judge(&denying, &service, None)
             .message
             .unwrap()
-            .starts_with("3000 findings:\n- rule r0 (ClusterIP): annotation team0.")
+            .starts_with("ClusterIP Service shop/app has 3000 problems:\n- annotation team0.")
     );
     assert!(judge(&denying, &service, Some(&service)).accepted);
     // A pattern that starts with a star is tried on every key.
@@ -233,7 +233,7 @@ fn patterns_and_regexes_that_make_others_backtrack_are_linear() {
         rules(1, |_| json!({"deny": ["*a".repeat(100) + "*b"], "values": {"*": {"regex": "(a+)+(a|aa)*b"}}}));
     let message =
         judge(&settings, &annotated(1, |_| ("a".repeat(250), "a".repeat(50_000))), None).message.unwrap();
-    assert!(message.ends_with("use a value that matches (a+)+(a|aa)*b"), "{message}");
+    assert!(message.ends_with("use a value that matches `(a+)+(a|aa)*b`. [rule r0]"), "{message}");
 }
 
 #[test]
@@ -289,7 +289,7 @@ fn a_warn_rule_that_is_too_costly_leaves_the_others_their_budget() {
     );
     let reply = judge(&settings, &annotated(1, |_| ("a".into(), "a".repeat(200_000))), None);
     assert_eq!(reply.mutated_object.unwrap()["metadata"]["labels"], json!({"team": "a"}));
-    assert!(reply.warnings[1].contains("only warn were skipped: this object is too costly"));
+    assert!(reply.warnings[1].contains("the rules that only warn, because that is too costly"));
 }
 
 fn with_roles(count: usize, role: impl Fn(usize) -> Value) -> Value {
@@ -306,7 +306,7 @@ fn ports_are_read_once_for_all_roles() {
     let settings = with_roles(1000, |index| json!({"ports": [10_000 + index]}));
     assert_eq!(
         judge(&settings, &service, None).message.unwrap(),
-        "rule r0 (r0, ClusterIP): label k0 is required; add it"
+        "ClusterIP Service shop/app: label k0 is required. To fix: add it. [rule r0]"
     );
 }
 
@@ -321,7 +321,7 @@ fn a_huge_selector_hides_no_role() {
         let mut gaining = stored.clone();
         gaining["spec"]["selector"]["role8"] = "yes".into();
         let message = judge(&settings, &gaining, Some(&stored)).message.unwrap();
-        assert_eq!(message, "rule r8 (r8, ClusterIP): label k8 is required; add it");
+        assert_eq!(message, "ClusterIP Service shop/app: label k8 is required. To fix: add it. [rule r8]");
     }
 }
 
@@ -351,8 +351,8 @@ fn a_list_of_services_may_be_sixteen_mebibytes() {
             .message
             .unwrap()
     };
-    assert!(with_rivals(34_000).contains("which the Service a/s7 holds"));
-    assert!(with_rivals(36_000).contains("the answer is larger than 16 MiB"));
+    assert!(with_rivals(34_000).contains("which the Service a/s7 already has"));
+    assert!(with_rivals(36_000).contains("Services is larger than 16 MiB"));
 }
 
 #[test]

@@ -28,9 +28,9 @@ fn a_repair_or_a_denial_logs_nothing() {
 fn the_cause_of_a_failed_read_is_logged_and_not_shown() {
     let settings = "rules: [{name: a, labels: {set: {a: $(namespace.labels.team)}}}]";
     for (error, told) in [
-        ("Callback evaluation failure: secret\n\nStack backtrace:\n 0: secret", "the read failed"),
-        ("error invoking host capability: Cannot find v1/Namespace named 'secret'", "it does not exist"),
-        ("Policy has not been granted access to the 'kubernetes/secret' host capability", "is not granted"),
+        ("Callback evaluation failure: secret\n\nStack backtrace:\n 0: secret", "failed to read"),
+        ("error invoking host capability: Cannot find v1/Namespace named 'secret'", "does not exist"),
+        ("Policy has not been granted access to the 'kubernetes/secret' host capability", "may not read"),
     ] {
         let (reply, logs) =
             call(&policy().reading(move |_, _| Err(error.to_owned())), settings, &object("{}"));

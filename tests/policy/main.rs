@@ -1,10 +1,12 @@
 //! The built module in wasmtime, on a fresh instance for every request.
 #![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic)]
 
+mod advice;
 mod approvals;
 mod checks;
 mod controllers;
 mod docs;
+mod every_message;
 mod exposure;
 mod guarantees;
 
@@ -23,3 +25,4 @@ mod settings;
 mod stored_formats;
 mod support;
 mod updates;
+mod worked_examples;

@@ -23,13 +23,13 @@ fn pairs_edits_its_names_and_keeps_the_rest_as_written() {
     }
     cluster.says(expect![[r#"
         patched: {"tags":"env=prod,team=a,tmp-kept=1,zone=x\\,y=\\\\"}
-          rule a (ClusterIP): added annotation tags: "env=prod,team=a,tmp-kept=1,zone=x\\,y=\\\\"
+          ClusterIP: the policy added annotation tags: "env=prod,team=a,tmp-kept=1,zone=x\\,y=\\\\". [rule a]
         patched: {"tags":"team=a, own = a\\,b,env=test,tmp-kept=1,zone=x\\,y=\\\\"}
-          rule a (ClusterIP): set annotation tags to "team=a, own = a\\,b,env=test,tmp-kept=1,zone=x\\,y=\\\\" instead of "team=x, own = a\\,b,tmp-a=1,team=y,env=test"
+          ClusterIP: the policy changed annotation tags from "team=x, own = a\\,b,tmp-a=1,team=y,env=test" to "team=a, own = a\\,b,env=test,tmp-kept=1,zone=x\\,y=\\\\". [rule a]
         passed
-        denied: rule a (ClusterIP): annotation tags has the item ""; use name=value, joined by commas
-        denied: rule a (ClusterIP): annotation tags has the item "=a"; use name=value, joined by commas
-        denied: rule a (ClusterIP): annotation tags has the item "a=b\\"; use name=value, joined by commas"#]]);
+        denied: ClusterIP: annotation tags has the item "", which cannot be read. To fix: write each item as name=value, with commas between them. [rule a]
+        denied: ClusterIP: annotation tags has the item "=a", which cannot be read. To fix: write each item as name=value, with commas between them. [rule a]
+        denied: ClusterIP: annotation tags has the item "a=b\\", which cannot be read. To fix: write each item as name=value, with commas between them. [rule a]"#]]);
 }
 
 #[test]
@@ -52,12 +52,12 @@ fn pairs_and_the_other_writes_give_one_final_value() {
         .says(expect![[r#"
             passed
             patched: {"tags":"a=1,team=a"}
-              rule a (ClusterIP): set annotation tags to "a=1,team=a" instead of "b=2"
+              ClusterIP: the policy changed annotation tags from "b=2" to "a=1,team=a". [rule a]
             passed
             patched: {"tags":"team=a"}
-              rule a (ClusterIP): set annotation tags to "team=a" instead of "b=2,team=a"
+              ClusterIP: the policy changed annotation tags from "b=2,team=a" to "team=a". [rule a]
             patched:
-              rule a (ClusterIP): stripped annotation tags
+              ClusterIP: the policy removed annotation tags. [rule a]
             passed"#]]);
 }
 
@@ -71,14 +71,14 @@ fn a_rename_decides_between_two_values() {
         .having("annotations: {old: a, new: b}")
         .patch("{}")
         .says(expect![[r#"
-            denied: rule a (ClusterIP): annotation old is now called new, which has another value; remove the old key
+            denied: ClusterIP: annotation old is now called new, which is set to another value. To fix: remove the old key. [rule a]
             patched: {"new":"a"}
-              rule a (ClusterIP): renamed annotation old to new
+              ClusterIP: the policy renamed annotation old to new. [rule a]
             patched: {"new":"b"}
-              rule a (ClusterIP): renamed annotation old to new
-            denied: rule a (ClusterIP): annotation old is now called new, which has another value; remove the old key
+              ClusterIP: the policy renamed annotation old to new. [rule a]
+            denied: ClusterIP: annotation old is now called new, which is set to another value. To fix: remove the old key. [rule a]
             patched: {"new":"b"}
-              rule a (ClusterIP): renamed annotation old to new"#]]);
+              ClusterIP: the policy renamed annotation old to new. [rule a]"#]]);
 }
 
 #[test]
@@ -95,12 +95,12 @@ fn a_rename_is_no_way_round_the_other_verbs_and_makes_no_finding_new() {
     .having("annotations: {old: bad}")
     .patch("{}")
     .says(expect![[r#"
-        denied: rule a (ClusterIP): annotation new has "bad"; use "a" or "b"
-        denied: rule a (ClusterIP): annotation new is immutable, and may not be changed; undo that
-        denied: rule a (ClusterIP): annotation new is immutable, and may not be removed; undo that
+        denied: ClusterIP: annotation new may not be "bad". To fix: use "a" or "b". [rule a]
+        denied: ClusterIP: annotation new is immutable, so it may not be changed. To fix: undo that edit. [rule a]
+        denied: ClusterIP: annotation new is immutable, so it may not be removed. To fix: undo that edit. [rule a]
         patched: {"new":"bad"}
-          rule b (ClusterIP): renamed annotation old to new
-          rule a (ClusterIP): annotation new has "bad"; use "a" or "b" (not new, so only a warning)"#]]);
+          ClusterIP: the policy renamed annotation old to new. [rule b]
+          ClusterIP: annotation new may not be "bad". To fix: use "a" or "b". This is not new, so it is only a warning. [rule a]"#]]);
 }
 
 #[test]
@@ -112,9 +112,9 @@ fn on_a_live_service_only_a_spelling_is_renamed() {
         .create("{type: LoadBalancer, annotations: {$aws-scheme: internal}}")
         .says(expect![[r#"
             patched: {"metallb.io/address-pool":"a","metallb.universe.tf/ip-allocated-from-pool":"a","name":"a"}
-              rule a (LoadBalancer): renamed annotation metallb.universe.tf/address-pool to metallb.io/address-pool
-              rule a (LoadBalancer): its controller would ignore the edit, so recreate the Service: annotation name is now called $aws-name; rename it
-            denied: rule a (LoadBalancer): without this key the load balancer could become public, so see to that first: annotation $aws-scheme is now called scheme; rename it"#]]);
+              LoadBalancer: the policy renamed annotation metallb.universe.tf/address-pool to metallb.io/address-pool. [rule a]
+              LoadBalancer: annotation name is now called $aws-name. To fix: rename it. Caution: a running load balancer may not take that edit, so recreate the Service. This is not new, so it is only a warning. [rule a]
+            denied: LoadBalancer: annotation $aws-scheme is now called scheme, but without it the load balancer could become public. To fix: keep the load balancer closed in another way, and then rename it. [rule a]"#]]);
 }
 
 #[test]
@@ -132,11 +132,11 @@ fn a_scope_gives_an_in_house_prefix_its_checks() {
     .create("annotations: {acme/teir: a, acme/replicas: '1.0', acme/config: '{a: 1}', other/a: a}")
     .says(expect![[r#"
         passed
-        denied: 4 findings:
-        - rule a (ClusterIP): annotation acme/config has "{a: 1}"; use JSON
-        - rule a (ClusterIP): annotation acme/replicas has "1.0"; use a whole number
-        - rule a (ClusterIP): annotation acme/teir is on no allow-list; remove it, or did you mean acme/tier?
-        - rule b (ClusterIP): annotation other/a is on no allow-list; remove it"#]]);
+        denied: ClusterIP has 4 problems:
+        - annotation acme/config may not be "{a: 1}". To fix: use valid JSON. [rule a]
+        - annotation acme/replicas may not be "1.0". To fix: use a whole number. [rule a]
+        - annotation acme/teir is not among the allowed annotations. To fix: remove it, or rename it if you meant acme/tier. [rule a]
+        - annotation other/a is not among the allowed annotations. To fix: remove it. [rule b]"#]]);
 }
 
 #[test]
@@ -156,15 +156,15 @@ fn unique_looks_up_only_new_items_in_all_their_forms() {
         .says(expect![[r#"
             passed
               reads: 0
-            denied: 2 findings:
-            - rule a (ClusterIP): annotation alias has "pay.example.com", which the Service billing/portal holds; use another
-            - rule a (ClusterIP): annotation metallb.io/loadBalancerIPs has "2001:db8::1", which the Service billing/portal holds; use another
+            denied: ClusterIP has 2 problems:
+            - annotation alias has "pay.example.com", which the Service billing/portal already has. To fix: use another. [rule a]
+            - annotation metallb.io/loadBalancerIPs has "2001:db8::1", which the Service billing/portal already has. To fix: use another. [rule a]
               reads: 1
             passed
               reads: 1
             passed
               reads: 0
-            denied: policy (ClusterIP): cannot list the Services: that is not granted; an administrator must list {apiVersion: v1, kind: Service} in the policy's contextAwareResources
+            denied: ClusterIP could not be checked, because the policy may not read the list of Services. To fix: an administrator must list {apiVersion: v1, kind: Service} in the policy's contextAwareResources.
               reads: 1"#]]);
 }
 
@@ -177,9 +177,9 @@ fn an_old_name_that_is_left_in_place_is_no_loophole_and_no_trap() {
         .patch("annotations: {new: null}")
         .says(expect![[r#"
             passed
-              rule a (ClusterIP): annotation old is now called new; rename it (not new, so only a warning)
+              ClusterIP: annotation old is now called new. To fix: rename it. This is not new, so it is only a warning. [rule a]
               reads: 0
-            denied: rule a (ClusterIP): annotation new is immutable, and may not be removed; undo that
-              rule a (ClusterIP): annotation old is now called new; rename it (not new, so only a warning)
+            denied: ClusterIP: annotation new is immutable, so it may not be removed. To fix: undo that edit. [rule a]
+              ClusterIP: annotation old is now called new. To fix: rename it. This is not new, so it is only a warning. [rule a]
               reads: 0"#]]);
 }

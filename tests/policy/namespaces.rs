@@ -28,10 +28,10 @@ fn a_label_approves_and_is_read_only_where_it_matters() {
             passed
               reads: 1
             passed
-              rule a (LoadBalancer): an edit would replace the load balancer or its address, so recreate the Service: must be private, but is public: GKE gives it a public address; set networking.gke.io/load-balancer-type to "Internal", or ask an administrator to approve it
+              LoadBalancer must be private, but GKE gives it a public address. To fix: set networking.gke.io/load-balancer-type to "Internal". Caution: that edit would replace the load balancer or its address, so plan to recreate the Service. This is not new, so it is only a warning. [rule a]
               reads: 1
             patched: {"networking.gke.io/load-balancer-type":"Internal"}
-              rule a (LoadBalancer): added annotation networking.gke.io/load-balancer-type: "Internal" to keep it private
+              LoadBalancer: the policy added annotation networking.gke.io/load-balancer-type: "Internal" to keep it private. [rule a]
               reads: 1"#]]);
 }
 
@@ -49,16 +49,16 @@ fn a_failed_read_denies_with_its_cure_but_leaves_nothing_stuck() {
         .settings(&format!("{APPROVAL}\nmaxAction: warn"))
         .create("type: LoadBalancer")
         .says(expect![[r#"
-            denied: policy (LoadBalancer): cannot read the Namespace shop: there is no cluster to ask; that needs a connection, and {apiVersion: v1, kind: Namespace} in the policy's contextAwareResources
-            denied: policy (LoadBalancer): cannot read the Namespace shop: it does not exist; create it first
+            denied: LoadBalancer could not be checked, because the policy has no cluster from which to read the Namespace shop. To fix: connect it to one, and list {apiVersion: v1, kind: Namespace} in the policy's contextAwareResources.
+            denied: LoadBalancer could not be checked, because the Namespace shop does not exist. To fix: create that first.
               reads: 1
             passed
-              policy (LoadBalancer): cannot read the Namespace shop: that is not granted; an administrator must list {apiVersion: v1, kind: Namespace} in the policy's contextAwareResources
+              LoadBalancer could not be checked, because the policy may not read the Namespace shop. To fix: an administrator must list {apiVersion: v1, kind: Namespace} in the policy's contextAwareResources.
               reads: 1
-            denied: policy (LoadBalancer): cannot read the Namespace shop: that is not granted; an administrator must list {apiVersion: v1, kind: Namespace} in the policy's contextAwareResources
+            denied: LoadBalancer could not be checked, because the policy may not read the Namespace shop. To fix: an administrator must list {apiVersion: v1, kind: Namespace} in the policy's contextAwareResources.
               reads: 1
             passed
-              policy (LoadBalancer): would deny: cannot read the Namespace shop: that is not granted; an administrator must list {apiVersion: v1, kind: Namespace} in the policy's contextAwareResources
+              LoadBalancer could not be checked, because the policy may not read the Namespace shop. To fix: an administrator must list {apiVersion: v1, kind: Namespace} in the policy's contextAwareResources. The policy would deny this, but only warns for now.
               reads: 1"#]]);
 }
 
@@ -75,8 +75,8 @@ rules:
     .create("{}")
     .says(expect![[r#"
         patched: {"team":"a"}
-          rule team (ClusterIP): added label team: "a"
-          policy (ClusterIP): the rules and checks that only warn were skipped: cannot read the Namespace shop: it does not exist; create it first
+          ClusterIP: the policy added label team: "a". [rule team]
+          ClusterIP was not checked against the rules that only warn, because the Namespace shop does not exist. To fix: create that first.
           reads: 1"#]]);
 }
 
@@ -101,12 +101,12 @@ fn variables_are_text_and_a_missing_one_is_named() {
         passed
           reads: 0
         patched: {"address":"192.0.2.3","host":"www.a.b|$(namespace)"} {"team":"sales"}
-          rule a (ClusterIP): added label team: "sales"
+          ClusterIP: the policy added label team: "sales". [rule a]
           reads: 1
-        denied: 3 findings:
-        - rule a (ClusterIP): annotation address has "192.0.2.99"; use an address or range within 10.0.0.0/8, 192.0.2.0/28
-        - rule a (ClusterIP): annotation host has "www.axb"; use a value that matches [a-z]+\.a.b|$(namespace)
-        - rule a (ClusterIP): annotation tier needs the label tier of the Namespace shop, which has none; have that added
+        denied: ClusterIP has 3 problems:
+        - annotation address may not be "192.0.2.99". To fix: use an address or range within 10.0.0.0/8, 192.0.2.0/28. [rule a]
+        - annotation host may not be "www.axb". To fix: use a value that matches `[a-z]+\.a.b|$(namespace)`. [rule a]
+        - annotation tier depends on the label tier of the Namespace shop, and that label is not set. To fix: ask whoever manages that Namespace to add the label. [rule a]
           reads: 1"#]]);
 }
 
@@ -125,13 +125,13 @@ fn what_the_policy_added_follows_the_namespace_or_waits() {
         .patch("{}")
         .says(expect![[r#"
             patched: {"$own/added.a":"{\"labels\":{\"team\":\"a\"}}"} {"team":"a"}
-              rule a (ClusterIP): added label team: "a"
+              ClusterIP: the policy added label team: "a". [rule a]
               reads: 1
             passed
               reads: 1
             passed
               reads: 1
             patched: {"$own/added.a":"{\"labels\":{\"team\":\"b\"}}"} {"b":"c","team":"b"}
-              trackAs (ClusterIP): set label team, which this policy added, to "b" as the rules now say
+              ClusterIP: the policy set label team to "b", in place of the value that it added before. [trackAs]
               reads: 1"#]]);
 }

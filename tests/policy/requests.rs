@@ -50,7 +50,7 @@ fn warnings_past_the_budget_are_counted() {
         let warnings = policy().validate(&yaml(settings), &request(&service, None)).unwrap().warnings;
         assert!(warnings.concat().len() < 4096);
         let told = warnings.concat().matches("label key-").count();
-        assert_eq!(warnings.last().unwrap(), &format!("shop/app: and {} more", 500 - told));
+        assert_eq!(warnings.last().unwrap(), &format!("ClusterIP Service shop/app: and {} more", 500 - told));
     }
 }
 

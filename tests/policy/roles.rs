@@ -10,12 +10,7 @@ fn holds(role: &str, object: &Value, stored: Option<&Value>) -> bool {
     assert_eq!(policy().validate_settings(&settings).unwrap().message, None);
     let denial = policy().validate(&settings, &policy_host::request(object, stored)).unwrap().message;
     denial
-        .inspect(|it| {
-            assert!(
-                it.starts_with("rule a (it, ") && it.ends_with("label absent is required; add it"),
-                "{it}"
-            )
-        })
+        .inspect(|it| assert!(it.ends_with("label absent is required. To fix: add it. [rule a]"), "{it}"))
         .is_some()
 }
 

@@ -14,8 +14,8 @@ fn the_last_rule_to_write_or_strip_a_key_decides() {
     .create("annotations: {one: x, other: x, two: x, three: x}")
     .says(expect![[r#"
         patched: {"one":"a","three":"x"} {"team":"shop"}
-          rule a (ClusterIP): set annotation one to "a" instead of "x"; stripped annotation other
-          rule b (ClusterIP): stripped annotation two; added label team: "shop""#]]);
+          ClusterIP: the policy changed annotation one from "x" to "a"; removed annotation other. [rule a]
+          ClusterIP: the policy removed annotation two; added label team: "shop". [rule b]"#]]);
 }
 
 #[test]
@@ -29,10 +29,10 @@ fn one_denial_has_every_finding_and_its_fix() {
     )
     .create("{annotations: {debug-a: x}, labels: {app: a, stray: x}}")
     .says(expect![[r#"
-        denied: 3 findings:
-        - rule house (ClusterIP): annotation debug-a is not allowed; remove it
-        - rule house (ClusterIP): annotation owner is required; add it - see the handbook
-        - rule labels (ClusterIP): label stray is on no allow-list; remove it"#]]);
+        denied: ClusterIP has 3 problems:
+        - annotation debug-a is not allowed. To fix: remove it. [rule house]
+        - annotation owner is required. To fix: add it. [rule house: see the handbook]
+        - label stray is not among the allowed labels. To fix: remove it. [rule labels]"#]]);
 }
 
 #[test]
@@ -51,15 +51,15 @@ fn constraints_name_the_item_that_fails() {
     .create("annotations: {choice: ' a', hosts: 'a,ab', n1: '3', n2: NaN, n3: '', range1: 10.0.0.0/7, range2: '', range3: 10.0.0.1-11.0.0.1}")
     .says(expect![[r#"
         passed
-        denied: 8 findings:
-        - rule a (ClusterIP): annotation choice has " a"; use "a" or "shop"
-        - rule a (ClusterIP): annotation hosts has "ab"; use a value that matches a|[a-z]+\.shop
-        - rule a (ClusterIP): annotation n1 has "3"; use a number from -1 to 2.5
-        - rule a (ClusterIP): annotation n2 has "NaN"; use a number from -1 to 2.5
-        - rule a (ClusterIP): annotation n3 has ""; use a number from -1 to 2.5
-        - rule a (ClusterIP): annotation range1 has "10.0.0.0/7"; use an address or range within 10.0.0.0/8 or fd00::/8
-        - rule a (ClusterIP): annotation range2 has ""; use an address or range within 10.0.0.0/8 or fd00::/8
-        - rule a (ClusterIP): annotation range3 has "10.0.0.1-11.0.0.1"; use an address or range within 10.0.0.0/8 or fd00::/8"#]]);
+        denied: ClusterIP has 8 problems:
+        - annotation choice may not be " a". To fix: use "a" or "shop". [rule a]
+        - annotation hosts may not include "ab". To fix: use a value that matches `a|[a-z]+\.shop`. [rule a]
+        - annotation n1 may not be "3". To fix: use a number from -1 to 2.5. [rule a]
+        - annotation n2 may not be "NaN". To fix: use a number from -1 to 2.5. [rule a]
+        - annotation n3 may not be "". To fix: use a number from -1 to 2.5. [rule a]
+        - annotation range1 may not be "10.0.0.0/7". To fix: use an address or range within 10.0.0.0/8 or fd00::/8. [rule a]
+        - annotation range2 may not be "". To fix: use an address or range within 10.0.0.0/8 or fd00::/8. [rule a]
+        - annotation range3 may not be "10.0.0.1-11.0.0.1". To fix: use an address or range within 10.0.0.0/8 or fd00::/8. [rule a]"#]]);
 }
 
 #[test]
@@ -82,20 +82,20 @@ fn actions_and_their_ceiling() {
     }
     cluster.says(expect![[r#"
         patched: {"y":"a"}
-          rule a (ClusterIP): stripped annotation x; added annotation y: "a"
-        denied: 2 findings:
-        - rule a (ClusterIP): annotation x is not allowed; remove it
-        - rule a (ClusterIP): annotation y is missing; set it to "a"
+          ClusterIP: the policy removed annotation x; added annotation y: "a". [rule a]
+        denied: ClusterIP has 2 problems:
+        - annotation x is not allowed. To fix: remove it. [rule a]
+        - annotation y is missing. To fix: set it to "a". [rule a]
         passed
-          rule a (ClusterIP): would strip annotation x; would add annotation y: "a"
-        denied: 2 findings:
-        - rule a (ClusterIP): annotation x is not allowed; remove it
-        - rule a (ClusterIP): annotation y is missing; set it to "a"
+          ClusterIP: the policy would remove annotation x; would add annotation y: "a". [rule a]
+        denied: ClusterIP has 2 problems:
+        - annotation x is not allowed. To fix: remove it. [rule a]
+        - annotation y is missing. To fix: set it to "a". [rule a]
         passed
-          rule a (ClusterIP): would strip annotation x; would add annotation y: "a"
+          ClusterIP: the policy would remove annotation x; would add annotation y: "a". [rule a]
         passed
-          rule a (ClusterIP): would deny: annotation x is not allowed; remove it
-          rule a (ClusterIP): would deny: annotation y is missing; set it to "a""#]]);
+          ClusterIP: annotation x is not allowed. To fix: remove it. The policy would deny this, but only warns for now. [rule a]
+          ClusterIP: annotation y is missing. To fix: set it to "a". The policy would deny this, but only warns for now. [rule a]"#]]);
 }
 
 #[test]
@@ -108,10 +108,10 @@ rules:
     )
     .create("annotations: {b: x, $aws-name: x}")
     .says(expect![[r#"
-        denied: 2 findings:
-        - rule base (ClusterIP): annotation b is on no allow-list; remove it
-        - check misplaced (ClusterIP): annotation $aws-name is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here
-          rule trial (ClusterIP): would strip annotation a"#]]);
+        denied: ClusterIP has 2 problems:
+        - annotation b is not among the allowed annotations. To fix: remove it. [rule base]
+        - annotation $aws-name is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it. To fix: remove it from this Service. [check misplaced]
+          ClusterIP: the policy would remove annotation a. [rule trial]"#]]);
 }
 
 #[test]
@@ -128,13 +128,13 @@ fn wildcards_spare_the_keys_of_tools_controllers_and_the_policy() {
     }
     cluster.says(expect![[r#"
         patched: {"argocd.argoproj.io/sync-wave":"1","metallb.io/ip-allocated-from-pool":"a","$own/note":"a"}
-          rule a (ClusterIP): stripped annotation x, which no allow-list has
+          ClusterIP: the policy removed annotation x, which is not among the allowed annotations. [rule a]
         patched: {"argocd.argoproj.io/sync-wave":"1","metallb.io/ip-allocated-from-pool":"a","$own/note":"a"}
-          rule a (ClusterIP): stripped annotation x
+          ClusterIP: the policy removed annotation x. [rule a]
         patched: {"metallb.io/ip-allocated-from-pool":"a","$own/note":"a","x":"a"}
-          rule a (ClusterIP): stripped annotation argocd.argoproj.io/sync-wave
+          ClusterIP: the policy removed annotation argocd.argoproj.io/sync-wave. [rule a]
         patched: {"argocd.argoproj.io/sync-wave":"1","x":"a"}
-          rule a (ClusterIP): stripped annotation metallb.io/ip-allocated-from-pool; stripped annotation $own/note"#]]);
+          ClusterIP: the policy removed annotation metallb.io/ip-allocated-from-pool; removed annotation $own/note. [rule a]"#]]);
 }
 
 #[test]
@@ -158,10 +158,10 @@ fn two_spellings_are_one_key_except_to_allow_deny_and_strip() {
         passed
         passed
         patched: {"metallb.io/address-pool":"a","metallb.universe.tf/address-pool":"a"}
-          rule a (LoadBalancer): added annotation metallb.io/address-pool: "a"; set annotation metallb.universe.tf/address-pool to "a" instead of "old"
-        denied: rule a (LoadBalancer): annotation metallb.universe.tf/address-pool has "old"; use "a"
+          LoadBalancer: the policy added annotation metallb.io/address-pool: "a"; changed annotation metallb.universe.tf/address-pool from "old" to "a". [rule a]
+        denied: LoadBalancer: annotation metallb.universe.tf/address-pool may not be "old". To fix: use "a". [rule a]
         patched: {"metallb.io/address-pool":"a"}
-          rule a (LoadBalancer): added annotation metallb.io/address-pool: "a"; stripped annotation metallb.universe.tf/address-pool"#]]);
+          LoadBalancer: the policy added annotation metallb.io/address-pool: "a"; removed annotation metallb.universe.tf/address-pool. [rule a]"#]]);
 }
 
 #[test]
@@ -169,7 +169,7 @@ fn text_from_the_object_is_escaped_and_shortened() {
     Cluster::with("rules: [{name: règle, annotations: {values: {'*': {oneOf: [a]}}}}]")
         .create(&format!(r#"annotations: {{"k\n\e[2J": "\"\u202e\u0430", long: {}}}"#, "x".repeat(500)))
         .says(expect![[r#"
-            denied: 2 findings:
-            - rule règle (ClusterIP): annotation k\n\u{1b}[2J has "\"\u{202e}а"; use "a"
-            - rule règle (ClusterIP): annotation long has "xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx..."; use "a""#]]);
+            denied: ClusterIP has 2 problems:
+            - annotation k\n\u{1b}[2J may not be "\"\u{202e}а". To fix: use "a". [rule règle]
+            - annotation long may not be "xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx...". To fix: use "a". [rule règle]"#]]);
 }

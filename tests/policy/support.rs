@@ -20,7 +20,7 @@ pub fn yaml(text: &str) -> Value {
 }
 
 /// Applies a merge patch in which `type` and the members of `metadata` are at the top level.
-fn merged(mut object: Value, short: &str) -> Value {
+pub fn merged(mut object: Value, short: &str) -> Value {
     for (key, value) in yaml(short).as_object().unwrap() {
         let patch = match key.as_str() {
             "type" => json!({"spec": {"type": value}}),
@@ -99,8 +99,7 @@ impl Cluster {
             }
             (None, None) => "passed".to_owned(),
         });
-        self.log
-            .extend(warnings.iter().map(|warning| format!("  {}", warning.trim_start_matches("shop/app: "))));
+        self.log.extend(warnings.iter().map(|warning| format!("  {warning}")));
         self.log.extend(self.others.as_ref().map(|others| format!("  reads: {}", others.take_reads())));
         if accepted {
             self.stored = Some(mutated_object.unwrap_or(submitted));
@@ -108,10 +107,14 @@ impl Cluster {
         self
     }
 
-    /// Compares all that was said.
+    /// Compares all that was said, in which a Service goes by its type alone.
     pub fn says(self, expected: Expect) {
         expected.assert_eq(
-            &ALIASES.iter().fold(self.log.join("\n"), |text, (alias, full)| text.replace(full, alias)),
+            &ALIASES
+                .iter()
+                .fold(self.log.join("\n").replace(" Service shop/app", ""), |text, (alias, full)| {
+                    text.replace(full, alias)
+                }),
         );
     }
 }

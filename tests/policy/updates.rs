@@ -15,12 +15,12 @@ fn an_old_finding_warns_until_its_value_or_the_role_changes() {
         .patch("annotations: {y: '2'}")
         .says(expect![[r#"
             passed
-              rule a (ClusterIP): annotation x is not allowed; remove it (not new, so only a warning)
-              rule a (ClusterIP): annotation y is not allowed; remove it (not new, so only a warning)
-            denied: rule a (NodePort): annotation x is not allowed; remove it
+              ClusterIP: annotation x is not allowed. To fix: remove it. This is not new, so it is only a warning. [rule a]
+              ClusterIP: annotation y is not allowed. To fix: remove it. This is not new, so it is only a warning. [rule a]
+            denied: NodePort: annotation x is not allowed. To fix: remove it. [rule a]
             patched: {"x":"1"} {"a":"b"}
-              rule a (ClusterIP): stripped annotation y
-              rule a (ClusterIP): annotation x is not allowed; remove it (not new, so only a warning)"#]]);
+              ClusterIP: the policy removed annotation y. [rule a]
+              ClusterIP: annotation x is not allowed. To fix: remove it. This is not new, so it is only a warning. [rule a]"#]]);
 }
 
 #[test]
@@ -30,9 +30,7 @@ fn an_old_value_under_the_unread_spelling_is_no_licence_for_the_other() {
     )
     .having("annotations: {metallb.io/address-pool: a, metallb.universe.tf/address-pool: bad}")
     .patch("annotations: {metallb.io/address-pool: null}")
-    .says(expect![[
-        r#"denied: rule a (ClusterIP): annotation metallb.universe.tf/address-pool has "bad"; use "a""#
-    ]]);
+    .says(expect![[r#"denied: ClusterIP: annotation metallb.universe.tf/address-pool may not be "bad". To fix: use "a". [rule a]"#]]);
 }
 
 #[test]
@@ -45,7 +43,7 @@ rules: [{name: a, roles: [pinned], annotations: {immutable: [x]}}]",
     .patch("{type: NodePort, labels: null, annotations: null}")
     .patch("{type: ClusterIP, annotations: null}")
     .says(expect![[r#"
-        denied: rule a (pinned, NodePort): annotation x is immutable, and may not be removed; undo that
+        denied: NodePort: annotation x is immutable, so it may not be removed. To fix: undo that edit. [rule a]
         passed"#]]);
 }
 
@@ -57,10 +55,10 @@ fn only_the_last_finalizer_takes_other_edits_with_it() {
         .patch("finalizers: [a/a]")
         .patch("{finalizers: null, annotations: null}")
         .says(expect![[r#"
-            denied: rule a (ClusterIP): annotation x is immutable, and may not be removed; undo that
-              rule a (ClusterIP): annotation y is missing; add it (the default is "a") (not new, so only a warning)
+            denied: ClusterIP: annotation x is immutable, so it may not be removed. To fix: undo that edit. [rule a]
+              ClusterIP: annotation y is missing. To fix: add it (the default is "a"). This is not new, so it is only a warning. [rule a]
             passed
-              rule a (ClusterIP): annotation y is missing; add it (the default is "a") (not new, so only a warning)
+              ClusterIP: annotation y is missing. To fix: add it (the default is "a"). This is not new, so it is only a warning. [rule a]
             passed"#]]);
 }
 
@@ -72,9 +70,9 @@ fn a_create_only_key_keeps_its_stored_value_even_for_an_unlisted_provider() {
         .patch("annotations: {$aws-scheme: internal}")
         .says(expect![[r#"
             patched: {"$aws-name":"a","$aws-scheme":"internet-facing"}
-              rule a (LoadBalancer): added annotation $aws-name: "a"
-              rule a (LoadBalancer): put annotation $aws-scheme back to its stored value "internet-facing" (or else the AWS Load Balancer Controller would replace the load balancer or its address)
-              rule a (LoadBalancer): an edit would replace the load balancer or its address, so recreate the Service: annotation $aws-scheme is "internet-facing"; set it to "internal"
+              LoadBalancer: the policy added annotation $aws-name: "a". [rule a]
+              LoadBalancer: the policy put annotation $aws-scheme back to its stored value "internet-facing", since the AWS Load Balancer Controller would otherwise replace the load balancer or its address. [rule a]
+              LoadBalancer: annotation $aws-scheme may not be "internet-facing". To fix: set it to "internal". Caution: that edit would replace the load balancer or its address, so plan to recreate the Service. This is not new, so it is only a warning. [rule a]
             passed"#]]);
 }
 
@@ -88,9 +86,9 @@ fn a_key_that_may_change_but_not_go_is_changed_and_not_stripped() {
         .patch("{}")
         .says(expect![[r#"
             passed
-              rule a (LoadBalancer): an edit would delete the load balancer, so recreate the Service: annotation $aws-nlb-target-type is not allowed; remove it
+              LoadBalancer: annotation $aws-nlb-target-type is not allowed. To fix: remove it. Caution: that edit would delete the load balancer, so plan to recreate the Service. This is not new, so it is only a warning. [rule a]
             patched: {"$aws-nlb-target-type":"ip","$aws-type":"external"}
-              rule a (LoadBalancer): set annotation $aws-nlb-target-type to "ip" instead of "instance""#]]);
+              LoadBalancer: the policy changed annotation $aws-nlb-target-type from "instance" to "ip". [rule a]"#]]);
 }
 
 #[test]
@@ -103,15 +101,15 @@ fn cleanup_keeps_its_keys_until_the_request_edits_one() {
         .patch("{}")
         .says(expect![[r#"
             passed
-              check misplaced (ClusterIP): annotation $aws-healthcheck-path is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here (left as stored while a load balancer may still run)
-              check misplaced (ClusterIP): annotation $aws-name is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here (left as stored while a load balancer may still run)
-            denied: check misplaced (ClusterIP): annotation $aws-name is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here (a load balancer may still run for this Service: leave all of its keys as stored until that is gone)
+              ClusterIP: annotation $aws-healthcheck-path is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it. To fix: remove it from this Service. Caution: wait until the load balancer is deleted, since its controller still needs this annotation. [check misplaced]
+              ClusterIP: annotation $aws-name is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it. To fix: remove it from this Service. Caution: wait until the load balancer is deleted, since its controller still needs this annotation. [check misplaced]
+            denied: ClusterIP: annotation $aws-name is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it. To fix: leave all of the load balancer's annotations as they were until its finalizer is gone, and then remove it from this Service. [check misplaced]
             passed
-              check misplaced (ClusterIP): annotation $aws-healthcheck-path is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here (left as stored while a load balancer may still run)
-              check misplaced (ClusterIP): annotation $aws-name is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it; remove it here (left as stored while a load balancer may still run)
+              ClusterIP: annotation $aws-healthcheck-path is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it. To fix: remove it from this Service. Caution: wait until the load balancer is deleted, since its controller still needs this annotation. [check misplaced]
+              ClusterIP: annotation $aws-name is meant for LoadBalancer Services, where the AWS Load Balancer Controller reads it. To fix: remove it from this Service. Caution: wait until the load balancer is deleted, since its controller still needs this annotation. [check misplaced]
             patched:
-              check misplaced (ClusterIP): stripped annotation $aws-healthcheck-path, which is meant for LoadBalancer Services
-              check misplaced (ClusterIP): stripped annotation $aws-name, which is meant for LoadBalancer Services"#]]);
+              ClusterIP: the policy removed annotation $aws-healthcheck-path, which is meant for LoadBalancer Services. [check misplaced]
+              ClusterIP: the policy removed annotation $aws-name, which is meant for LoadBalancer Services. [check misplaced]"#]]);
 }
 
 #[test]
@@ -125,18 +123,18 @@ fn stripping_never_makes_a_load_balancer_public() {
         .patch("{type: LoadBalancer, annotations: {$aws-scheme: internal}}")
         .patch("{type: LoadBalancer, annotations: {$aws-scheme: internal, $aws-name: a}}")
         .says(expect![[r#"
-            denied: rule a (LoadBalancer): without this key the load balancer could become public, so see to that first: annotation $beta/load-balancer-source-ranges is not allowed; remove it
+            denied: LoadBalancer: annotation $beta/load-balancer-source-ranges is not allowed, but without it the load balancer could become public. To fix: keep the load balancer closed in another way, and then remove it. [rule a]
             patched:
-              rule a (ClusterIP): stripped annotation $aws-name
+              ClusterIP: the policy removed annotation $aws-name. [rule a]
             patched: {"$own/stripped":"$aws-scheme"}
-              rule a (ClusterIP): stripped annotation $aws-scheme
-              policy (ClusterIP): noted the stripped keys in annotation $own/stripped; a change to LoadBalancer will need them back
+              ClusterIP: the policy removed annotation $aws-scheme. [rule a]
+              ClusterIP: the policy noted the removal in annotation $own/stripped, since a change to LoadBalancer will need the removed annotations back.
             patched: {"$own/stripped":"$aws-name,$aws-scheme"}
-              rule a (ClusterIP): stripped annotation $aws-name
-              policy (ClusterIP): noted the stripped keys in annotation $own/stripped; a change to LoadBalancer will need them back
-            denied: policy (LoadBalancer): annotation $aws-name was stripped while this was not a LoadBalancer, which could now come up public; add it again, or remove the annotation $own/stripped
+              ClusterIP: the policy removed annotation $aws-name. [rule a]
+              ClusterIP: the policy noted the removal in annotation $own/stripped, since a change to LoadBalancer will need the removed annotations back.
+            denied: LoadBalancer: the policy removed annotation $aws-name before this became a LoadBalancer, which could be public without it. To fix: add it again, or do without it by removing the annotation $own/stripped.
             patched: {"$aws-name":"a","$aws-scheme":"internal"}
-              policy (LoadBalancer): stripped annotation $own/stripped, since the keys that it names are back"#]]);
+              LoadBalancer: the policy removed annotation $own/stripped, since the annotations that it lists are back."#]]);
 }
 
 #[test]
@@ -155,10 +153,11 @@ fn what_the_policy_added_follows_the_settings_as_far_as_that_is_admitted() {
         .patch("{}")
         .says(expect![[r#"
             patched: {"changed":"1","gone":"1","needed":"1","$own/added.a":"{\"annotations\":{\"changed\":\"1\",\"gone\":\"1\",\"needed\":\"1\",\"taken\":\"1\"}}","taken":"1"}
-              rule a (ClusterIP): added annotation changed: "1"; added annotation gone: "1"; added annotation needed: "1"; added annotation taken: "1"
+              ClusterIP: the policy added annotation changed: "1"; added annotation gone: "1"; added annotation needed: "1"; added annotation taken: "1". [rule a]
             patched: {"changed":"1","gone":"1","needed":"1","$own/added.a":"{\"annotations\":{\"changed\":\"1\",\"gone\":\"1\",\"needed\":\"1\"}}","taken":"mine"}
             patched: {"changed":"2","needed":"1","$own/added.a":"{\"annotations\":{\"changed\":\"2\",\"needed\":\"1\"}}","taken":"mine"}
-              trackAs (ClusterIP): set annotation changed, which this policy added, to "2" as the rules now say; stripped annotation gone, which this policy added and no rule gives now"#]]);
+              ClusterIP: the policy set annotation changed to "2", in place of the value that it added before. [trackAs]
+              ClusterIP: the policy removed annotation gone, which it added before and no rule asks for now. [trackAs]"#]]);
 }
 
 #[test]
@@ -183,5 +182,5 @@ fn following_spares_selected_keys_other_records_and_privacy() {
         .patch("{}")
         .says(expect![[r#"
             patched: {"$own/added.a":"{\"annotations\":{\"$beta/load-balancer-source-ranges\":\"10.0.0.0/8\"},\"labels\":{\"y\":\"1\"}}","$own/added.b":"{\"annotations\":{\"x\":\"1\"}}","$beta/load-balancer-source-ranges":"10.0.0.0/8","x":"1"} {"y":"1"}
-              check deprecated (LoadBalancer): annotation $beta/load-balancer-source-ranges is deprecated; use spec.loadBalancerSourceRanges"#]]);
+              LoadBalancer: annotation $beta/load-balancer-source-ranges is deprecated. To fix: use spec.loadBalancerSourceRanges. [check deprecated]"#]]);
 }

@@ -60,7 +60,7 @@ fn json_output_keeps_its_form() {
                   "check": null,
                   "field": "annotations",
                   "key": "ttl",
-                  "message": "rule a (ClusterIP): set annotation ttl to \"60\" instead of \"5\"",
+                  "message": "the policy changed annotation ttl from \"5\" to \"60\". [rule a]",
                   "line": 6,
                   "source": "rule a",
                   "hasFix": true,
@@ -108,8 +108,8 @@ fn text_from_a_manifest_cannot_drive_the_terminal() {
     expect![[r#"
         m.yaml:1: Service default/a\u{1b}[31m\nb (ClusterIP): repaired
           exposure: private: it gets no load balancer
-          repair: rule a (ClusterIP): stripped annotation junk (line 6)
-          repair: rule a (ClusterIP): added annotation ttl: "60" (line 5)
+          repair: the policy removed annotation junk. [rule a] (line 6)
+          repair: the policy added annotation ttl: "60". [rule a] (line 5)
           - annotation junk: "\u{1b}[2J"
           + annotation ttl: "60"
         1 object: 0 unchanged, 1 repaired, 0 denied; 0 warnings

@@ -1,4 +1,4 @@
-//! Writes the ends of `docs/exposure.md` and `docs/entrances.md` from the catalog.
+//! Writes `docs/exposure-tables.md` and the end of `docs/entrances.md` from the catalog.
 
 use std::fmt::Display;
 
@@ -6,8 +6,30 @@ use service_annotations_catalog::{
     Claim, Condition, ExposureTable, GoesBy, Input, Providers, Scope, entrance_kinds, fixed_classes,
 };
 
+const INTRODUCTION: &str = "\
+# Exposure, provider by provider
+
+<!-- Written by `make generate` from catalog/providers. Do not edit. -->
+
+How the policy works out a [level](exposure.md#levels) for each name that you can list in `providers`. The tables are model-compiled from each
+controller's source, at the commit that [Providers](providers.md) names. No cloud was run against.
+
+Read a table from the top. The first *address* row that applies says whether the load balancer gets a public address. If it may, the first
+*callers* row that applies says who can connect. Keys without a domain start with `service.beta.kubernetes.io/`, and a key's older spelling counts
+as that key. An unquoted true or false stands for any spelling that Go's `ParseBool` takes.
+
+| Line | Lists |
+|---|---|
+| Serves | the objects for which this controller might build a load balancer |
+| Addresses, Names a pool | where a Service asks for addresses, or for a pool |
+| Ranges | where the controller reads source ranges |
+| Chooses the address | the keys that select another address or load balancer |
+| Filters | the keys that name security groups, lists or firewalls, whose content the policy cannot see |
+| Repair | the annotation that `maxExposure: private` adds |
+| By hand | what makes it private, where the policy cannot |
+";
 const MARK: &str =
-    "<!-- The rest is written by `make generate` from catalog/providers. Do not edit it. -->\n";
+    "<!-- The rest is written by `make generate` from catalog/entrances.toml. Do not edit it. -->\n";
 
 fn names(inputs: impl Iterator<Item = Input>, joint: &str) -> String {
     inputs.map(|input| format!("`{}`", input.name())).collect::<Vec<_>>().join(joint)
@@ -54,7 +76,7 @@ fn section(exposure: &ExposureTable) -> String {
         Scope::Ingress => (": Ingresses", claim_on_ingress),
     };
     let serves: Vec<_> = exposure.serves.iter().map(claim).collect();
-    let mut text = format!("\n### {name}{about}\n\n- **Serves:** {}.\n", serves.join("; "));
+    let mut text = format!("\n## {name}{about}\n\n- **Serves:** {}.\n", serves.join("; "));
     for other in Providers::named(name)
         .unwrap()
         .exposure_tables()
@@ -94,18 +116,15 @@ fn section(exposure: &ExposureTable) -> String {
 
 #[test]
 fn the_tables_of_exposure_are_fresh() {
-    let path = crate::repository("docs/exposure.md");
-    let page = std::fs::read_to_string(&path).unwrap();
     let sections: String = Providers::ALL.tables().map(section).collect();
-    let text = [page.split_once(MARK).unwrap().0, MARK, &sections].concat();
-    expect_test::expect_file![path].assert_eq(&text);
+    expect_test::expect_file![crate::repository("docs/exposure-tables.md")]
+        .assert_eq(&[INTRODUCTION, &sections].concat());
 }
 
 #[test]
 fn the_lists_of_kinds_and_classes_are_fresh() {
-    let mark = MARK.replace("catalog/providers", "catalog/entrances.toml");
     let path = crate::repository("docs/entrances.md");
-    let mut text = std::fs::read_to_string(&path).unwrap().split_once(&mark).unwrap().0.to_owned() + &mark;
+    let mut text = std::fs::read_to_string(&path).unwrap().split_once(MARK).unwrap().0.to_owned() + MARK;
     text += "\n| Kind | Its level | Source |\n|---|---|---|\n";
     for kind in entrance_kinds() {
         let level = match kind.goes_by {

@@ -58,8 +58,8 @@ fn github_gets_one_annotation_a_line_with_text_kept_as_text() {
     let ran = with_awkward_text("github");
     expect![[r#"
         ::error file=broken.yaml,line=6,title=input::broken.yaml:6: cannot unmarshal number into metadata.annotations["a"] of type string; quote it
-        ::error file=denied.yaml,line=6,title=rule a::denied.yaml:6: Service default/web: rule a (ClusterIP): annotation bad is not allowed; remove it
-        ::warning file=a b%2Cc%25#.yaml,line=6,title=rule a::a b,c%25#.yaml:6: Service default/100%25%0A::error::[a](b) {0}\u{1b}: rule a (ClusterIP): stripped annotation junk
+        ::error file=denied.yaml,line=6,title=rule a::denied.yaml:6: Service default/web: annotation bad is not allowed. To fix: remove it. [rule a]
+        ::warning file=a b%2Cc%25#.yaml,line=6,title=rule a::a b,c%25#.yaml:6: Service default/100%25%0A::error::[a](b) {0}\u{1b}: the policy removed annotation junk. [rule a]
         2 objects: 0 unchanged, 1 repaired, 1 denied; 0 warnings; 1 error
     "#]].assert_eq(&(ran.stdout + &ran.stderr));
     let settings = run(
@@ -116,7 +116,7 @@ fn sarif_has_a_result_for_each_with_text_kept_as_text() {
                     }
                   ],
                   "message": {
-                    "text": "Service default/web: rule a (ClusterIP): annotation bad is not allowed; remove it"
+                    "text": "Service default/web: annotation bad is not allowed. To fix: remove it. \\[rule a\\]"
                   },
                   "ruleId": "rule/a"
                 },
@@ -135,7 +135,7 @@ fn sarif_has_a_result_for_each_with_text_kept_as_text() {
                     }
                   ],
                   "message": {
-                    "text": "Service default/100%\n::error::\\[a\\](b) {{0}}\u001b: rule a (ClusterIP): stripped annotation junk"
+                    "text": "Service default/100%\n::error::\\[a\\](b) {{0}}\u001b: the policy removed annotation junk. \\[rule a\\]"
                   },
                   "ruleId": "rule/a"
                 }

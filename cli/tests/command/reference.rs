@@ -11,7 +11,7 @@ const INTRODUCTION: &str = "\
 What the checks know of each controller and deployment tool. `service-annotations explain KEY` shows
 the same for one key. The facts are model-compiled from the source and documentation of the commit
 named under each provider; no cloud was run against. Where a key has no *value*, none is judged.
-*Address* and *callers* are rows of the provider's [table of exposure](exposure.md#each-provider).
+*Address* and *callers* are rows of the provider's [table of exposure](exposure-tables.md).
 ";
 const COLUMNS: [&str; 3] = ["meant for", "value", "later change"];
 

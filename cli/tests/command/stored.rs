@@ -10,11 +10,7 @@ fn a_manifest_keeps_the_stored_finalizers() {
     for own in ["", "  finalizers: []\n", "  deletionTimestamp: '2026-01-01T00:00:00Z'\n"] {
         let files: Files = &[("old.yaml", &stored), ("m.yaml", &(annotated("bad: a") + own))];
         let ran = run("check --settings s.yaml --old old.yaml m.yaml", files);
-        assert!(
-            ran.code == 1 && ran.stdout.contains("denial: rule a (ClusterIP): annotation bad"),
-            "{}",
-            ran.stdout
-        );
+        assert!(ran.code == 1 && ran.stdout.contains("denial: annotation bad"), "{}", ran.stdout);
     }
 }
 

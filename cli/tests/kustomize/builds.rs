@@ -33,9 +33,9 @@ fn findings_name_the_source_and_the_overlays_once() {
           exposure: private: it gets no load balancer
         ./base/services.yaml:7: Service dev/dev-gateway (LoadBalancer): repaired
           built by overlays dev, test (as Service test/gateway)
-          exposure: private: the AWS Load Balancer Controller gives it no public address with service.beta.kubernetes.io/aws-load-balancer-scheme "internal"
-          repair: rule private (LoadBalancer): added annotation service.beta.kubernetes.io/aws-load-balancer-internal: "true" to keep it private
-          repair: rule private (LoadBalancer): added annotation service.beta.kubernetes.io/aws-load-balancer-scheme: "internal" to keep it private
+          exposure: private: the AWS Load Balancer Controller gives it no public address, because service.beta.kubernetes.io/aws-load-balancer-scheme is "internal"
+          repair: the policy added annotation service.beta.kubernetes.io/aws-load-balancer-internal: "true" to keep it private. [rule private]
+          repair: the policy added annotation service.beta.kubernetes.io/aws-load-balancer-scheme: "internal" to keep it private. [rule private]
           + annotation service.beta.kubernetes.io/aws-load-balancer-internal: "true"
           + annotation service.beta.kubernetes.io/aws-load-balancer-scheme: "internal"
         ./base/services.yaml:1: Service edge/gate (ClusterIP, approved): unchanged
@@ -47,11 +47,11 @@ fn findings_name_the_source_and_the_overlays_once() {
         ./base/services.yaml:7: Service prod/gateway (LoadBalancer): denied
           built by overlay prod
           exposure: public: the AWS Load Balancer Controller gives it a public address and lets anyone in
-          denial: rule private (LoadBalancer): must be private, but is public: the AWS Load Balancer Controller gives it a public address with service.beta.kubernetes.io/aws-load-balancer-scheme "internet-facing"; set service.beta.kubernetes.io/aws-load-balancer-scheme to "internal" and service.beta.kubernetes.io/aws-load-balancer-internal to "true"
+          denial: this LoadBalancer Service must be private, but the AWS Load Balancer Controller gives it a public address, because service.beta.kubernetes.io/aws-load-balancer-scheme is "internet-facing". To fix: set that annotation to "internal" and set service.beta.kubernetes.io/aws-load-balancer-internal to "true", or ask an administrator to approve it. [rule private]
         8 objects: 5 unchanged, 2 repaired, 1 denied; 0 warnings
-        ::error file=base/services.yaml,line=7,title=rule private::base/services.yaml:7: Service prod/gateway in overlay prod: rule private (LoadBalancer): must be private, but is public: the AWS Load Balancer Controller gives it a public address with service.beta.kubernetes.io/aws-load-balancer-scheme "internet-facing"; set service.beta.kubernetes.io/aws-load-balancer-scheme to "internal" and service.beta.kubernetes.io/aws-load-balancer-internal to "true"
-        ::warning file=base/services.yaml,line=7,title=rule private::base/services.yaml:7: Service dev/dev-gateway in overlays dev, test (as Service test/gateway): rule private (LoadBalancer): added annotation service.beta.kubernetes.io/aws-load-balancer-internal: "true" to keep it private
-        ::warning file=base/services.yaml,line=7,title=rule private::base/services.yaml:7: Service dev/dev-gateway in overlays dev, test (as Service test/gateway): rule private (LoadBalancer): added annotation service.beta.kubernetes.io/aws-load-balancer-scheme: "internal" to keep it private
+        ::error file=base/services.yaml,line=7,title=rule private::base/services.yaml:7: Service prod/gateway in overlay prod: this LoadBalancer Service must be private, but the AWS Load Balancer Controller gives it a public address, because service.beta.kubernetes.io/aws-load-balancer-scheme is "internet-facing". To fix: set that annotation to "internal" and set service.beta.kubernetes.io/aws-load-balancer-internal to "true", or ask an administrator to approve it. [rule private]
+        ::warning file=base/services.yaml,line=7,title=rule private::base/services.yaml:7: Service dev/dev-gateway in overlays dev, test (as Service test/gateway): the policy added annotation service.beta.kubernetes.io/aws-load-balancer-internal: "true" to keep it private. [rule private]
+        ::warning file=base/services.yaml,line=7,title=rule private::base/services.yaml:7: Service dev/dev-gateway in overlays dev, test (as Service test/gateway): the policy added annotation service.beta.kubernetes.io/aws-load-balancer-scheme: "internal" to keep it private. [rule private]
         8 objects: 5 unchanged, 2 repaired, 1 denied; 0 warnings
     "#]].assert_eq(&(text.stdout + &github.stdout));
 }

@@ -39,7 +39,7 @@ impl Objection {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Opening {
     MoreOpenAddress,
-    /// The key or field that chooses another address or load balancer.
+    /// The key or field that chooses another address or load balancer. Empty if that is the class of an entrance without one.
     OtherAddress {
         name: &'static str,
     },

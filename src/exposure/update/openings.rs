@@ -142,7 +142,7 @@ impl Choice {
         }
         let had = stored.classes();
         if let Some(class) = now.classes().iter().find(|class| had.iter().all(|it| it.name != class.name)) {
-            return Self::Other(if class.place.is_empty() { "its class" } else { class.place });
+            return Self::Other(class.place);
         }
         if let Some(name) = edit_towards_public(table, stored, now) {
             return Self::Other(name);

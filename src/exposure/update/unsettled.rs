@@ -22,7 +22,7 @@ pub fn dropped_class(stored: &Frontend, now: &Frontend) -> Option<Opening> {
         };
         has.iter().all(|new| new.name != old.name) || has.iter().any(takes_its_place)
     })?;
-    Some(Opening::OtherAddress { name: if dropped.place.is_empty() { "its class" } else { dropped.place } })
+    Some(Opening::OtherAddress { name: dropped.place })
 }
 
 /// A class of any name may be a listed provider's.

@@ -3,7 +3,7 @@
   settings: {providers: [huawei], rules: [{name: limit, maxExposure: private}]}
   steps:
     - {create: {type: LoadBalancer, annotations: {kubernetes.io/elb.class: shared}}}
-    - {create: {type: LoadBalancer, annotations: {kubernetes.io/elb.class: shared, kubernetes.io/elb.eip-id: a}}, denied: [remove kubernetes.io/elb.eip-id]}
+    - {create: {type: LoadBalancer, annotations: {kubernetes.io/elb.class: shared, kubernetes.io/elb.eip-id: a}}, denied: [kubernetes.io/elb.eip-id, remove that annotation]}
     - {create: {type: LoadBalancer, annotations: {kubernetes.io/elb.class: dnat}}, denied: [limit]}
     - {create: {type: LoadBalancer, annotations: {kubernetes.io/elb.class: shared, kubernetes.io/elb.id: a}}, denied: [reuses]}
     - {create: {type: LoadBalancer, annotations: {kubernetes.io/elb.autocreate: '{"type": "inner"}'}}}

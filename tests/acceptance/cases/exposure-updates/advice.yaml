@@ -57,11 +57,11 @@
   settings: {providers: [aws-legacy], rules: [{name: limit, maxExposure: private}]}
   stored: {type: LoadBalancer}
   steps:
-    - {patch: {annotations: {$aws-internal: "true"}}, denied: [recreate it]}
+    - {patch: {annotations: {$aws-internal: "true"}}, denied: [recreate the Service]}
     - {create: {type: LoadBalancer, annotations: {$aws-internal: "true"}}}
 
 - name: a key that was just added needs no recreation
   settings: {providers: [openstack], rules: [{name: limit, maxExposure: private}]}
   stored: {type: LoadBalancer, annotations: {$beta/openstack-internal-load-balancer: "true"}}
   steps:
-    - {patch: {annotations: {loadbalancer.openstack.org/subnet-id: a}}, denied: [remove loadbalancer.openstack.org/subnet-id], unsaid: [cannot change]}
+    - {patch: {annotations: {loadbalancer.openstack.org/subnet-id: a}}, denied: [loadbalancer.openstack.org/subnet-id, remove that annotation], unsaid: [then recreate]}
