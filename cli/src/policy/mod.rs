@@ -4,6 +4,6 @@ mod generate;
 mod scope;
 mod settings_file;
 
-pub use generate::{PolicyManifests, PolicyOptions, kustomize_patches};
+pub use generate::{PolicyManifests, PolicyOptions, is_derived, kustomize_patches, stale};
 pub use scope::{PolicyScope, Reach};
 pub use settings_file::SettingsFile;

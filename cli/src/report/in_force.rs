@@ -4,12 +4,15 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use serde_json::{Value as Json, json};
+use service_annotations_policy::Settings;
 
 use super::webhook_rules;
 use crate::error::{Error, Errors};
+use crate::policy::{is_derived, stale};
 use crate::source_file::SourceFile;
 use crate::survey::ClusterReading;
 use crate::survey::json::{group_and_kind, name_of, text_at, texts_at, values_at};
+use crate::yaml::emit;
 
 const POLICY: &str = "ClusterAdmissionPolicy";
 const MUTATING: &str = "MutatingWebhookConfiguration";
@@ -136,6 +139,12 @@ impl ClusterReading {
             Some(status) => Some(format!("{name} is {status}, not active")),
             None => Some(format!("{name} has no status; see that Kubewarden's controller runs")),
         });
+        problems.extend(stale_condition(policy).map(|condition| {
+            format!(
+                "{name} may not be sent all that its settings judge, since its match condition {condition} was made \
+                 for other settings or by another release; run `service-annotations manifest` again"
+            )
+        }));
         let (kind, configuration) =
             (if is_mutating(policy) { MUTATING } else { VALIDATING }, format!("clusterwide-{name}"));
         if self.lacks(&format!("admissionregistration.k8s.io/{kind}")) {
@@ -184,6 +193,11 @@ fn settings_of(policy: &Json) -> &Json {
     policy.pointer("/spec/settings").unwrap_or(&Json::Null)
 }
 
+fn stale_condition(policy: &Json) -> Option<String> {
+    let settings = Settings::from_json(&settings_of(policy).to_string()).ok()?;
+    stale(&emit::node(policy.get("spec")?), &settings).map(str::to_owned)
+}
+
 /// Apart from `maxAction`, which the twin has lower.
 fn are_alike(a: &Json, b: &Json) -> bool {
     let rest = |settings: &Json| {
@@ -205,5 +219,9 @@ fn cautions_of(policy: &Json) -> Vec<String> {
         .any(|it| !it.is_empty());
     let selects =
         selects.then(|| format!("{name} has an objectSelector, so an author can avoid it with a label"));
-    ignores_failures.into_iter().chain(selects).collect()
+    let conditions = values_at(policy, "spec.matchConditions[]").into_iter();
+    let own = conditions.filter(|it| !is_derived(&emit::node(it))).flat_map(|it| text_at(it, "name"));
+    let skips =
+        own.map(|it| format!("{name} has the match condition {it}, and does not judge what that leaves out"));
+    ignores_failures.into_iter().chain(selects).chain(skips).collect()
 }

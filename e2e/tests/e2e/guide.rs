@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use e2e::{Cluster, Controller, Output, Program, repository, run};
 use serde_json::{Value, json};
 
-use crate::world::{ALB_SCHEME, Kubectl, SCHEME, World, annotations, assert_denial, ingress, service};
+use crate::map::fill;
+use crate::world::{Kubectl, SCHEME, World, annotations, assert_denial, ingress, service};
 
 const INTERNAL: &str = "service.beta.kubernetes.io/aws-load-balancer-internal";
 const RETIRED: &str = "mesh.example.com/inject";
@@ -68,59 +69,92 @@ fn undecided(name: &str) -> Value {
     service(name, "LoadBalancer", Value::Null)
 }
 
+fn route(name: &str, gateway: &str) -> Value {
+    json!({
+        "apiVersion": "gateway.networking.k8s.io/v1",
+        "kind": "HTTPRoute",
+        "metadata": {"name": name},
+        "spec": {"parentRefs": [{"namespace": "edge", "name": gateway}]},
+    })
+}
+
 pub fn from_a_running_cluster_to_an_enforced_policy(world: &World) -> Result<()> {
     let cluster = world.empty_cluster()?;
+    fill(&cluster)?;
     let (shop, edge) = (Kubectl::new(&cluster, "shop")?, Kubectl::new(&cluster, "edge")?);
-    edge.send("apply", &public("gateway"))?;
     shop.send("apply", &service("database", "LoadBalancer", json!({SCHEME: "internal", INTERNAL: "true"})))?;
     shop.send("apply", &service("cart", "ClusterIP", json!({RETIRED: "true", "team": "a"})))?;
     shop.send("apply", &service("search", "ClusterIP", json!({DEBUG: "5005"})))?;
-    let mut alb = ingress("www", "alb", "/");
-    alb["metadata"]["annotations"] = json!({ALB_SCHEME: "internet-facing"});
-    edge.send("apply", &alb)?;
 
     let mut reader = Reader::new(&cluster)?;
     survey_and_write_settings(&mut reader)?;
-    roll_out(&mut reader, &shop, &edge)?;
+    fill_in_the_owners(&mut reader)?;
+    roll_out(&mut reader, &shop)?;
+    only_what_is_approved_may_be_public(&shop, &edge)?;
     bring_into_line(&mut reader, &shop, &edge)?;
-    test_settings(&mut reader)?;
-    declare_the_network(&mut reader, &shop)
+    test_settings(&mut reader)
 }
 
 fn survey_and_write_settings(reader: &mut Reader) -> Result<()> {
-    let [survey] = blocks("Survey the cluster", "sh")?;
+    let ([survey], [init]) = (blocks("Survey the cluster", "sh")?, blocks("Write the settings", "sh")?);
     let report = reader.enter(&survey)?.succeeded()?.stdout;
-    assert!(report.contains("edge/gateway") && !report.contains("shop/database"), "{report}");
-    assert!(report.contains("Ingress edge/www") && report.contains("2 public"), "{report}");
+    for public in ["payments/db", "Ingress shop/www", "Gateway edge/public", "HTTPRoute shop/api"] {
+        assert!(report.contains(public), "{public} in\n{report}");
+    }
+    assert!(!report.contains("shop/database") && !report.contains("wiki/wiki"), "{report}");
+    reader.enter(&init)?.succeeded().map(drop)
+}
 
-    let ([init, review], [rules]) =
-        (blocks("Write the settings", "sh")?, blocks("Write the settings", "yaml")?);
-    reader.enter(&init)?.succeeded().map(drop)?;
+fn fill_in_the_owners(reader: &mut Reader) -> Result<()> {
+    let section = "Fill in the owners";
+    let ([approval, rules], [review]) = (blocks(section, "yaml")?, blocks(section, "sh")?);
+    reader.edit("  - {kind: Ingress, namespace: shop, name: www,", &approval)?;
+    reader.edit("  - {kind: Ingress, namespace: shop, name: admin,", "")?;
     reader.edit("rules:", &rules)?;
     let reviewed = reader.enter(&review)?;
-    assert!(reviewed.stdout.contains("shop/cart") && reviewed.stdout.contains("shop/search"), "{reviewed:?}");
+    for said in ["Not approved (1)", "Ingress shop/admin", "has no owner yet", "shop/cart", "shop/search"] {
+        assert!(reviewed.stdout.contains(said), "{said} in\n{}", reviewed.stdout);
+    }
     reviewed.failed().map(drop)
 }
 
-fn roll_out(reader: &mut Reader, shop: &Kubectl, edge: &Kubectl) -> Result<()> {
-    let [warn, probe, enforce] = blocks("Roll out", "sh")?;
+fn roll_out(reader: &mut Reader, shop: &Kubectl) -> Result<()> {
+    let [warn, probe, enforce, confirm] = blocks("Roll out", "sh")?;
     reader.edit("# maxAction: warn", "maxAction: warn\n")?;
     reader.enter(&warn)?.succeeded().map(drop)?;
     let probed = reader.enter(&probe)?.succeeded()?;
     assert!(probed.stderr.contains(SCHEME) && !probed.stdout.contains(SCHEME), "{probed:?}");
     shop.send("create --dry-run=server", &public("admin"))?;
+    assert!(!reader.enter(&confirm)?.stdout.contains("The policy is in force"));
 
     reader.edit("maxAction:", "")?;
     reader.enter(&enforce)?.succeeded().map(drop)?;
     let probed = reader.enter(&probe)?.succeeded()?.stdout;
     assert!(probed.contains(&format!("{SCHEME}: internal")), "{probed}");
-    assert_denial(&shop.refusal("create", &public("admin"))?, &["internet-facing"]);
-    assert_eq!(annotations(&shop.send("create", &undecided("queue"))?)[SCHEME], "internal");
-    assert_eq!(annotations(&edge.send("create", &public("second"))?), annotations(&public("second")));
+    let confirmed = reader.enter(&confirm)?.stdout;
+    assert!(confirmed.contains("The policy is in force") && confirmed.contains("team-shop"), "{confirmed}");
     assert_eq!(
         annotations(&shop.patch("cart", json!({"metadata": {"labels": {"a": "b"}}}))?)[RETIRED],
         "true"
     );
+    Ok(())
+}
+
+fn only_what_is_approved_may_be_public(shop: &Kubectl, edge: &Kubectl) -> Result<()> {
+    assert_denial(&shop.refusal("create", &public("admin"))?, &["internet-facing"]);
+    assert_denial(&edge.refusal("create", &public("second"))?, &["internet-facing"]);
+    assert_denial(&shop.refusal("create", &ingress("stats", "nginx", "/"))?, &["nginx-internal"]);
+    assert_denial(&shop.refusal("create", &route("stats", "public"))?, &["edge/public"]);
+    assert_eq!(annotations(&shop.send("create", &undecided("queue"))?)[SCHEME], "internal");
+    shop.send("create", &ingress("stats", "nginx-internal", "/"))?;
+    shop.send("create", &route("stats", "internal"))?;
+
+    // What lost its approval goes on working, but only what has one can be installed again.
+    shop.run("label ingress admin team=shop", "")?.succeeded().map(drop)?;
+    shop.run("delete ingress/www ingress/admin httproute/api", "")?.succeeded().map(drop)?;
+    shop.send("create", &ingress("www", "nginx", "/"))?;
+    shop.send("create", &route("api", "public"))?;
+    assert_denial(&shop.refusal("create", &ingress("admin", "nginx", "/"))?, &["nginx"]);
     Ok(())
 }
 
@@ -135,7 +169,7 @@ fn bring_into_line(reader: &mut Reader, shop: &Kubectl, edge: &Kubectl) -> Resul
     reader.enter(&preview)?.succeeded().map(drop)?;
 
     // Nothing else may change: not a live load balancer, nor kubectl's record of the last apply.
-    let all = || anyhow::Ok([shop.get("cart")?, shop.get("database")?, edge.get("gateway")?]);
+    let all = || anyhow::Ok([shop.get("cart")?, shop.get("database")?, edge.get("nginx")?]);
     let mut expected = all()?;
     reader.enter(&sweep)?.succeeded().map(drop)?;
     let swept = all()?;
@@ -157,12 +191,4 @@ fn test_settings(reader: &mut Reader) -> Result<()> {
     reader.enter(&test)?.succeeded().map(drop)?;
     assert!(fs::read_to_string(sandbox.path("expected.yaml"))?.contains(SCHEME));
     Ok(())
-}
-
-fn declare_the_network(reader: &mut Reader, shop: &Kubectl) -> Result<()> {
-    let ([network], [_, _, apply]) = (blocks("Cover every entrance", "yaml")?, blocks("Roll out", "sh")?);
-    reader.edit("rules:", &format!("{network}rules:\n"))?;
-    reader.enter(&apply)?.succeeded().map(drop)?;
-    assert_denial(&shop.refusal("create", &ingress("wiki", "nginx", "/"))?, &["nginx"]);
-    shop.send("create", &ingress("wiki", "nginx-internal", "/")).map(drop)
 }

@@ -52,7 +52,7 @@ fn install(cluster: &Cluster, group: &str, version: &str, kind: &str, scope: &st
 }
 
 /// Stores the objects of the command's own tests, with their statuses.
-fn fill(cluster: &Cluster) -> Result<()> {
+pub fn fill(cluster: &Cluster) -> Result<()> {
     for (kind, scope) in [("GatewayClass", "Cluster"), ("Gateway", "Namespaced"), ("HTTPRoute", "Namespaced")]
     {
         install(cluster, GATEWAY_API, "v1", kind, scope)?;
@@ -251,6 +251,19 @@ pub fn report_says_whether_the_policy_is_in_force(world: &World) -> Result<()> {
             .stdout
             .contains("the deployed settings are not those")
     );
+
+    let own = json!({"name": "not-in-the-lab", "expression": "request.namespace != 'lab'"});
+    patch(POLICY, json!([{"op": "add", "path": "/spec/matchConditions/-", "value": own}]))?;
+    assert!(command(&cluster, "report --cluster")?.stdout.contains("match condition not-in-the-lab"));
+
+    // A rule for every Service, added to the stored policies without `manifest`.
+    let rule = json!({"name": "owned", "labels": {"require": ["team"]}});
+    let patch_both = |edit: Value| {
+        ["", "-twin"].iter().try_for_each(|twin| patch(&format!("{POLICY}{twin}"), json!([edit])).map(drop))
+    };
+    patch_both(json!({"op": "add", "path": "/spec/settings/rules/1", "value": rule}))?;
+    assert_state("notInForce", 1, "has-something-to-judge was made for other settings")?;
+    patch_both(json!({"op": "remove", "path": "/spec/settings/rules/1"}))?;
 
     patch(&format!("{POLICY}/status"), json!({"status": {"policyStatus": "scheduled"}}))?;
     assert_state("notInForce", 1, "see that the PolicyServer default exists")?;
