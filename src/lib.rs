@@ -14,7 +14,7 @@
 //! let cluster = Cluster::default();
 //! let verdict = judge(&settings, &request, &cluster);
 //! assert!(verdict.admitted());
-//! assert_eq!(verdict.reports()[0].to_string(), "rule tidy (ClusterIP): stripped annotation debug-a");
+//! assert_eq!(verdict.reports()[0].to_string(), "the policy removed annotation debug-a. [rule tidy]");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!

@@ -35,7 +35,7 @@ fn invalid_needs_all_listed_providers_to_agree() {
         .create("annotations: {$aws-scheme: x, $aws-schema: x}")
         .says(expect![[r#"
             passed
-              LoadBalancer: annotation metallb.io/loadBalancerIPs is "10.0.0", so MetalLB would assign no address. To fix: use a comma-separated list of at most 2, each item an IP address. [check invalid]
+              LoadBalancer: annotation metallb.io/loadBalancerIPs is "10.0.0", so MetalLB would assign no address. To fix: use a comma-separated list of at most 2 without empty items or a last comma, each item an IP address. [check invalid]
               LoadBalancer: annotation $beta/azure-load-balancer-internal is "True", so the Azure cloud provider would create a public load balancer. To fix: use "true" or "false". [check invalid]
             passed
             passed

@@ -68,7 +68,8 @@ rules: [{name: a, maxExposure: private, annotations: {set: {tier: a}, values: {'
             0 changes, Some(Private)
               Denied annotation other may not be "$${A}". To fix: use a value that matches `[a-z0-9.]+`. [rule a]
               Denied annotation risky is not allowed. To fix: remove it. [rule a]
-            0 changes, None"#]],
+            0 changes, None
+              Warned the policy would add annotation tier: "a". [rule a]"#]],
     );
 }
 

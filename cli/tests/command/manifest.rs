@@ -175,6 +175,7 @@ rules:
           has(o.spec.externalIPs) ||
           has(o.metadata.annotations) && (size(o.metadata.annotations) > 50 || o.metadata.annotations.exists(k,
             k in [
+              'service.beta.kubernetes.io/aws-load-balancer-attributes',
               'service.beta.kubernetes.io/aws-load-balancer-nlb-target-type',
               'service.beta.kubernetes.io/aws-load-balancer-type',
               'service.beta.kubernetes.io/load-balancer-source-ranges'] ||
