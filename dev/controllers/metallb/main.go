@@ -85,11 +85,15 @@ func (c *controller) Reset(ctx context.Context) survey.Running {
 func (c *controller) Reconcile(ctx context.Context, stored *survey.Object) survey.Outcome {
 	// Until the controller acts, the old address has the new ports and ranges.
 	moments := []survey.Running{running(survey.As[corev1.Service](stored))}
-	// The controller's own write makes it reconcile again.
-	for seen := ""; seen != stored.GetResourceVersion(); {
-		seen = stored.GetResourceVersion()
+	// The controller's own write makes it reconcile again. One quiet turn is too few, since a pass over all Services may take the marker first.
+	for quietTurns := 0; quietTurns < 2; {
+		seen := stored.GetResourceVersion()
 		c.awaitTurn(ctx)
 		survey.Must(c.api.Get(ctx, client.ObjectKeyFromObject(stored), stored))
+		quietTurns++
+		if stored.GetResourceVersion() != seen {
+			quietTurns = 0
+		}
 	}
 	return survey.Outcome{Stored: stored, Moments: append(moments, running(survey.As[corev1.Service](stored)))}
 }
