@@ -176,7 +176,7 @@ impl<'c> Kubewarden<'c> {
     pub fn audit(&self, server: &PolicyServer, namespace: &str) -> Result<Vec<Audited>> {
         let mut command = self.cluster.command(Program::AUDIT_SCANNER)?;
         command
-            .args(["--report-kind=policyreport", "--loglevel=warn", "--namespace", namespace])
+            .args(["--report-kind=policyreport", "--loglevel=warning", "--namespace", namespace])
             .args([
                 "--kubewarden-namespace",
                 NAMESPACE,

@@ -19,8 +19,10 @@ pub fn the_playgrounds_first_example_is_enforced(world: &World) -> Result<()> {
     kubectl.run("apply --validate=strict -f -", pair)?.succeeded().map(drop)?;
     controller.reconcile()?;
 
-    assert_denial(&kubectl.run("apply -f -", &read("manifests.yaml")?)?.failed()?, &["internet-facing"]);
-    assert!(kubectl.run("get service admin", "")?.failed()?.contains("NotFound"));
+    let refusal = kubectl.run("apply -f -", &read("manifests.yaml")?)?.failed()?;
+    assert_denial(&refusal, &["Ingress shop/admin", "nginx-internal"]);
+    assert!(kubectl.run("get ingress admin", "")?.failed()?.contains("NotFound"));
+    kubectl.run("get ingress www", "")?.succeeded().map(drop)?;
     assert_eq!(annotations(&kubectl.get("database")?)[SCHEME], "internal");
     Ok(())
 }

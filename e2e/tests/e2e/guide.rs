@@ -131,7 +131,7 @@ fn roll_out(reader: &mut Reader, shop: &Kubectl) -> Result<()> {
     reader.enter(&enforce)?.succeeded().map(drop)?;
     let probed = reader.enter(&probe)?.succeeded()?.stdout;
     assert!(probed.contains(&format!("{SCHEME}: internal")), "{probed}");
-    let confirmed = reader.enter(&confirm)?.stdout;
+    let confirmed = reader.enter(&format!("{} --all", confirm.trim_end()))?.stdout;
     assert!(confirmed.contains("The policy is in force") && confirmed.contains("team-shop"), "{confirmed}");
     assert_eq!(
         annotations(&shop.patch("cart", json!({"metadata": {"labels": {"a": "b"}}}))?)[RETIRED],
