@@ -17,12 +17,14 @@ pub struct Witness<'c> {
     cluster: &'c Cluster,
     port: u16,
     certificate: String,
-    calls: Arc<Mutex<Vec<(Webhook, Value)>>>,
+    calls: Calls,
     _sandbox: Sandbox,
 }
 
 /// The number of its registration, whether it mutates, and whether it has the conditions.
 type Webhook = (u64, bool, bool);
+/// Each request that was received, and by which webhook.
+type Calls = Arc<Mutex<Vec<(Webhook, Value)>>>;
 
 /// A request that one of the two policies' rules match.
 #[derive(Debug)]
@@ -101,7 +103,7 @@ impl<'c> Witness<'c> {
 }
 
 async fn note(
-    State(calls): State<Arc<Mutex<Vec<(Webhook, Value)>>>>,
+    State(calls): State<Calls>,
     Path(webhook): Path<Webhook>,
     Json(review): Json<Value>,
 ) -> Json<Value> {

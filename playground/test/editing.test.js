@@ -193,6 +193,7 @@ test("hover explains a setting from the schema, and F1 a key from the catalog", 
   visit("", async (user, page) => {
     await user.editor("settings").getByText("providers").hover();
     assert.match(await user.one(".help"), /^providersThe controllers/);
+    await user.enter({ manifests: `metadata:\n  annotations:\n    ${SCHEME}: internal\n` });
     await user.editor("manifests").getByText(SCHEME).click();
     await page.mouse.move(0, 0);
     await page.locator(".help").waitFor({ state: "detached" });
