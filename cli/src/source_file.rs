@@ -18,7 +18,8 @@ pub struct SourceFile {
     pub(crate) text: String,
     /// What its byte order mark said.
     mark: Option<&'static Encoding>,
-    line_starts: Vec<usize>,
+    /// Not `usize`, since a cluster's objects have millions of lines.
+    line_starts: Vec<u32>,
 }
 
 impl SourceFile {
@@ -32,7 +33,7 @@ impl SourceFile {
         let ends_line = |(at, byte): &(usize, &u8)| {
             **byte == b'\n' || (**byte == b'\r' && bytes.get(at + 1) != Some(&b'\n'))
         };
-        let after_breaks = bytes.iter().enumerate().filter(ends_line).map(|(at, _)| at + 1);
+        let after_breaks = bytes.iter().enumerate().filter(ends_line).map(|(at, _)| at as u32 + 1);
         let line_starts = [0].into_iter().chain(after_breaks).collect();
         Self { name: name.to_owned(), text, mark: None, line_starts }
     }
@@ -60,7 +61,11 @@ impl SourceFile {
                 "standard input is empty; did the command before this one fail?",
             ));
         }
-        let source = Self { mark, ..Self::owning(&name, readable_as_yaml(text)) };
+        let text = readable_as_yaml(text);
+        if u32::try_from(text.len()).is_err() {
+            return Err(Error::of_file(&name, "this has 4 GiB of text or more; split it into several files"));
+        }
+        let source = Self { mark, ..Self::owning(&name, text) };
         let flaw = (source.text.find(|c| c == '\0' || (is_malformed && c == char::REPLACEMENT_CHARACTER)))
             .map(|offset| source.error(offset, "this is not UTF-8 text; save the file as UTF-8"));
         Ok((source, flaw))
@@ -110,21 +115,22 @@ impl SourceFile {
     }
 
     pub(crate) fn line(&self, offset: usize) -> usize {
-        self.line_starts.partition_point(|start| *start <= offset)
+        self.line_starts.partition_point(|start| *start as usize <= offset)
     }
 
     /// The line that holds this offset, with its line break.
     pub(crate) fn line_at(&self, offset: usize) -> Range<usize> {
         let line = self.line(offset);
-        let start = |index| self.line_starts.get(index).copied().unwrap_or(self.text.len());
+        let start = |index| self.line_starts.get(index).map_or(self.text.len(), |it| *it as usize);
         start(line - 1)..start(line)
     }
 
     /// Each line from this offset's on, with its start and its line break.
     pub(crate) fn lines_from(&self, offset: usize) -> impl Iterator<Item = (usize, &str)> {
         let starts = self.line_starts.get(self.line(offset) - 1..).unwrap_or_default();
-        let ends = starts.iter().skip(1).copied().chain([self.text.len()]);
-        starts.iter().zip(ends).map(|(start, end)| (*start, self.slice(*start..end)))
+        let starts = starts.iter().map(|start| *start as usize);
+        let ends = starts.clone().skip(1).chain([self.text.len()]);
+        starts.zip(ends).map(|(start, end)| (start, self.slice(start..end)))
     }
 
     pub(crate) fn error(&self, offset: usize, message: impl fmt::Display) -> Error {

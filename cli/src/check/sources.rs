@@ -11,7 +11,7 @@ use super::repair::{Repair, with_repairs};
 use super::result::{Change, Judgement};
 use super::review::Reviewed;
 use crate::error::Error;
-use crate::input::{Build, Position, Resource};
+use crate::input::{Build, Position, Resource, in_parallel};
 
 /// An object in a source file: its canonical path, and where in that it starts.
 type Key<'r> = (&'r Path, usize, &'r [usize]);
@@ -135,7 +135,7 @@ fn wrong_edits<'r>(
     let affected: Vec<_> = builds.iter().filter(|(build, _)| is_affected(build)).collect();
     let Some((Build { builder, .. }, _)) = affected.first() else { return Vec::new() };
     let recipes: Vec<_> = affected.iter().map(|(build, _)| *build).collect();
-    let results = builder.in_parallel(&recipes, |build| build.run_with(&texts));
+    let results = in_parallel(&recipes, builder.progress, |build| build.run_with(&texts));
 
     let mut wrong = Vec::new();
     for ((build, reviewed), result) in affected.into_iter().zip(results) {

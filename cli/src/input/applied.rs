@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::deployers::{Deployer, deployers, placed};
 use super::file::Input;
 use super::kustomize::{Build, Builder, Recipe, Tree};
+use super::parallel::in_parallel;
 use super::paths::shown;
 use super::resource::{Contents, Origin, Provenance, Resource};
 use super::walk::is_kustomization;
@@ -45,7 +46,7 @@ pub fn applied(mut files: Vec<Input>, folders: &[PathBuf], tree: &Tree, builder:
             .into_iter()
             .map(|recipe| Build { overlay: shown(&recipe.folder), recipe, builder, objects: None })
             .collect();
-        let results = builder.in_parallel(&new, Build::run);
+        let results = in_parallel(&new, builder.progress, Build::run);
         let inputs = new.drain(..).zip(results).map(|(build, result)| origins.input(build, result, &files));
         builds.extend(inputs);
         let used = used_files(&builds);

@@ -10,6 +10,7 @@ use super::applied::applied;
 use super::file::Input;
 use super::helm;
 use super::kustomize::{Builder, Tree};
+use super::parallel::in_parallel;
 use super::resource::Provenance;
 use super::walk::{Candidate, Walk, is_kustomization};
 use crate::error::Error;
@@ -57,7 +58,7 @@ impl Search {
             seen.iter().map(PathBuf::as_path),
             self.builder.is_some_and(|it| it.builds_every_use),
         );
-        let read = |(real, entry): (Option<PathBuf>, Candidate)| {
+        let read = |(real, entry): &(Option<PathBuf>, Candidate)| {
             let is_patch = real.as_ref().is_some_and(|it| tree.is_patch(it));
             let is_kustomized = is_patch || real.as_ref().is_some_and(|it| tree.is_resource(it));
             let provenance = Provenance {
@@ -67,21 +68,21 @@ impl Search {
                 ..Provenance::default()
             };
             let input = match entry {
-                Candidate::Named(path) => Input::read(&path, provenance),
-                Candidate::Found(path) => Input::read(&path, Provenance { is_found: true, ..provenance }),
-                Candidate::Skipped(path, reason) => Input::unreachable(&path, reason),
-                Candidate::Failed(error) => Input::failed(error),
+                Candidate::Named(path) => Input::read(path, provenance),
+                Candidate::Found(path) => Input::read(path, Provenance { is_found: true, ..provenance }),
+                Candidate::Skipped(path, reason) => Input::unreachable(path, reason),
+                Candidate::Failed(error) => Input::failed(error.clone()),
             };
-            Input { real, ..input }
+            Input { real: real.clone(), ..if self.drops_text { input.without_text() } else { input } }
         };
-        let mut inputs: Vec<_> = entries.into_iter().map(read).collect();
+        let mut inputs = in_parallel(&entries, None, read);
         helm::locate_templates(&mut inputs);
         if let Some(builder) = self.builder {
             let folders: Vec<_> =
                 paths.iter().filter(|it| it.is_dir()).filter_map(|it| it.canonicalize().ok()).collect();
             inputs = applied(inputs, &folders, &tree, builder);
         }
-        if self.drops_text { inputs.into_iter().map(Input::without_text).collect() } else { inputs }
+        inputs
     }
 
     fn entries(&self, paths: &[PathBuf]) -> Vec<Candidate> {

@@ -1,10 +1,9 @@
 //! Runs kustomize.
 
+use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
-use std::sync::Mutex;
-use std::{fs, thread};
 
 use serde_json::json;
 use tempfile::TempDir;
@@ -31,28 +30,6 @@ pub struct Builder {
 }
 
 impl Builder {
-    /// Does the work for each item, on all cores. The results are in the items' order.
-    pub(crate) fn in_parallel<I: Sync, R: Send>(&self, items: &[I], work: impl Fn(&I) -> R + Sync) -> Vec<R> {
-        let (queue, results) = (Mutex::new(items.iter().enumerate()), Mutex::new(Vec::new()));
-        let report = |done| self.progress.filter(|_| !items.is_empty()).map(|tell| tell(done, items.len()));
-        let worker = || {
-            while let Some((index, item)) = queue.lock().ok().and_then(|mut queue| queue.next()) {
-                let result = work(item);
-                if let Ok(mut results) = results.lock() {
-                    results.push((index, result));
-                    report(results.len());
-                }
-            }
-        };
-        report(0);
-        let workers = thread::available_parallelism().map_or(1, usize::from).min(items.len());
-        // A worker's panic is passed on here, so no result is lost in silence.
-        thread::scope(|scope| (0..workers).for_each(|_| drop(scope.spawn(worker))));
-        let mut results = results.into_inner().unwrap_or_default();
-        results.sort_by_key(|(index, _)| *index);
-        results.into_iter().map(|(_, result)| result).collect()
-    }
-
     /// Why a recipe may not be given to kustomize.
     pub(super) fn refusal(&self, recipe: &Recipe) -> Option<String> {
         let flag = |permission| match permission {

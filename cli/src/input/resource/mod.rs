@@ -225,6 +225,7 @@ impl Contents {
                 self.errors.extend(contradictions(source, &node));
                 self.errors.extend(strict::items_in_service(source, &node));
                 let items = take_items(&mut node).into_iter().enumerate().rev();
+                let items = items.filter(|(_, item)| item.value != Value::Null);
                 pending.extend(items.map(|(index, item)| {
                     (item, Position { items: [&*position.items, &[index]].concat(), ..position.clone() })
                 }));
